@@ -1,0 +1,65 @@
+"""Finding a user's Python objects by name, and the files that they are made of."""
+
+import importlib
+import inspect
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from loky.backend.reduction import dumps
+
+from paretune.base.digests import digest, file_digest
+from paretune.base.errors import InputError
+
+
+def load(reference: Any) -> Any:
+    """The object that `module:object` names, looking in the working folder too. Others pass through."""
+    if not isinstance(reference, str):
+        return reference
+    module, _, name = reference.partition(":")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        found = importlib.import_module(module)
+        for attribute in name.split("."):
+            found = getattr(found, attribute)
+    except Exception as error:
+        raise InputError(
+            f"Cannot load '{reference}' ({type(error).__name__}: {error}). "
+            "Write module:object, with the module installed or in the working folder."
+        ) from error
+    return found
+
+
+def _module_name(code: Any) -> str:
+    return code.partition(":")[0] if isinstance(code, str) else getattr(code, "__module__", "")
+
+
+def source_files(code: Any) -> list[Path]:
+    """The Python files of the package that holds an object or a `module:object`."""
+    load(code)
+    top = sys.modules.get(_module_name(code).partition(".")[0])
+    if hasattr(top, "__path__"):
+        return sorted(file for folder in top.__path__ for file in Path(folder).rglob("*.py"))
+    file = getattr(top, "__file__", None)
+    return [Path(file)] if file and Path(file).is_file() else []
+
+
+def is_installed(file: Path) -> bool:
+    return any(file.is_relative_to(sysconfig.get_path(place)) for place in ("purelib", "platlib", "stdlib"))
+
+
+def identity(code: Any) -> str:
+    """A digest that changes when the code does."""
+    sources = [file_digest(file) for file in source_files(code)]
+    if isinstance(code, str):
+        return digest(code, sources)
+    # A live object may hold state, or come from a notebook and have no file.
+    return digest(bytes(dumps(code)).hex(), sources)
+
+
+def name_of(code: Any) -> str:
+    if isinstance(code, str):
+        return code.rpartition(":")[2]
+    return code.__name__ if inspect.isroutine(code) or inspect.isclass(code) else type(code).__name__

@@ -1,0 +1,1 @@
+"""Quality indicators, and the frame that they are measured in."""

@@ -1,0 +1,1 @@
+"""Optimisers. Each has a module here and a file in conf/optimiser."""

@@ -1,0 +1,58 @@
+"""Variation of real vectors, in PlatEMO's form. MOEA/D and RVEA both use it."""
+
+import math
+
+from numba import uint64
+
+from paretune.base.arrays import Array, Floats
+from paretune.base.chance import random_bits, uniform
+from paretune.base.compiled import step
+
+
+@step
+def spread_factor(draw: float, index: float) -> float:
+    """SBX's β for a uniform draw (Deb and Agrawal 1995)."""
+    return (2 * draw if draw <= 0.5 else 1 / (2 - 2 * draw)) ** (1 / (index + 1))
+
+
+@step
+def cross(state: Array, first: Floats, second: Floats, index: float) -> None:
+    """Turn copies of two parents into their SBX children. Each variable crosses with probability 0.5."""
+    for variable in range(len(first)):
+        coins = random_bits(state)
+        if coins & uint64(1) and first[variable] != second[variable]:
+            beta = spread_factor(uniform(state), index) * (1.0 if coins & uint64(2) else -1.0)
+            middle, half = (first[variable] + second[variable]) / 2, (first[variable] - second[variable]) / 2
+            first[variable], second[variable] = middle + beta * half, middle - beta * half
+
+
+@step
+def clip(point: Floats, lower: Floats, upper: Floats) -> None:
+    for variable in range(len(point)):
+        point[variable] = min(max(point[variable], lower[variable]), upper[variable])
+
+
+@step
+def _polynomial_shift(draw: float, position: float, index: float) -> float:
+    """Deb's bounded δ for a variable at `position`, both as shares of its range."""
+    power = index + 1
+    if draw <= 0.5:
+        return (2 * draw + (1 - 2 * draw) * (1 - position) ** power) ** (1 / power) - 1
+    return 1 - (2 * (1 - draw) + (2 * draw - 1) * position**power) ** (1 / power)
+
+
+@step
+def mutate(state: Array, point: Floats, lower: Floats, upper: Floats, rate: float, index: float) -> None:
+    """Polynomial mutation of each variable with probability `rate`. The point must be within bounds."""
+    if rate <= 0:
+        return
+    # Geometric gaps reach the mutated variables with one draw each.
+    per_variable = math.log1p(-min(rate, 1 - 1e-12))
+    reached = math.log1p(-uniform(state)) / per_variable
+    while reached < len(point):
+        variable = int(reached)
+        low, width = lower[variable], upper[variable] - lower[variable]
+        if width > 0:
+            shift = _polynomial_shift(uniform(state), (point[variable] - low) / width, index)
+            point[variable] = min(max(point[variable] + width * shift, low), upper[variable])
+        reached = variable + 1 + math.log1p(-uniform(state)) / per_variable

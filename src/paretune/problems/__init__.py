@@ -1,0 +1,1 @@
+"""Problems: test orders, real vectors, and instances passed on to a user's own solver."""

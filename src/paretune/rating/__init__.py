@@ -1,0 +1,1 @@
+"""Tournaments, Glicko-2 ratings and verdicts."""

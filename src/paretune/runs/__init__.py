@@ -1,0 +1,1 @@
+"""Keyed, stored units of work, and the executors that do them."""

@@ -1,0 +1,1 @@
+"""Records jobs in MLflow."""

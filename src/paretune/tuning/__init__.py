@@ -1,0 +1,1 @@
+"""Searches for an optimiser's parameters."""
