@@ -1,0 +1,62 @@
+"""Saving a figure for the screen and for print."""
+
+import warnings
+from functools import cache
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib import font_manager, ticker
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+DOTS_PER_INCH = 150
+# Matplotlib's own font has no Chinese, Japanese or Korean. These come with Linux, Windows and macOS.
+_WIDER_FONTS = ("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Microsoft YaHei", "Arial Unicode MS")
+
+
+class _PlainLogFormatter(ticker.LogFormatter):
+    """Labels the ticks that matplotlib would, without mathtext."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return f"{x:g}" if super().__call__(x, pos) else ""
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return ["DejaVu Sans", *(name for name in _WIDER_FONTS if name in installed)]
+
+
+def _keep_text_plain(figure: Figure) -> None:
+    for panel in figure.axes:
+        for axis in (panel.xaxis, panel.yaxis):
+            if isinstance(axis.get_major_formatter(), ticker.LogFormatterMathtext):
+                axis.set_major_formatter(_PlainLogFormatter())
+            if isinstance(axis.get_minor_formatter(), ticker.LogFormatterMathtext):
+                axis.set_minor_formatter(_PlainLogFormatter())
+    for text in figure.findobj(Text):
+        text.set_parse_math(False)
+        text.set_usetex(False)
+        text.set_fontfamily(_fonts())
+
+
+def save_figure(figure: Figure, png: Path, pdf: Path) -> None:
+    """Lay the figure out once, and draw it once for each file. Equal figures give equal bytes."""
+    settings = {
+        "text.parse_math": False,
+        "text.usetex": False,
+        "font.family": _fonts(),
+        "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+        "savefig.bbox": None,
+        "figure.autolayout": False,
+        "figure.constrained_layout.use": False,
+    }
+    with mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        _keep_text_plain(figure)
+        figure.set_dpi(DOTS_PER_INCH)
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(png, dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+        figure.savefig(pdf, dpi=2 * DOTS_PER_INCH, metadata={"CreationDate": None})

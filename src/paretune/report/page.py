@@ -1,0 +1,94 @@
+"""A report, and the files made of it: one page that opens offline, and figures and tables for papers."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from matplotlib.figure import Figure
+
+from paretune.report.cells import numeric_columns, text_rows
+from paretune.report.images import save_figure
+from paretune.report.latex import latex_table
+
+ROWS_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure. `name` is the stem of its files, so it is ours and never a user's text."""
+
+    name: str
+    caption: str
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table without its index. `name` is the stem of its files, so it is ours and never a user's text."""
+
+    name: str
+    caption: str
+    frame: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading, plain text with blank lines between its paragraphs, and then charts and tables."""
+
+    title: str
+    text: str = ""
+    items: Sequence[Chart | Table] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    finding: str
+    sections: Sequence[Section]
+
+
+def _save_chart(chart: Chart, out: Path) -> dict[str, Any]:
+    png = out / "figures" / f"{chart.name}.png"
+    png.parent.mkdir(exist_ok=True)
+    save_figure(chart.figure, png, png.with_suffix(".pdf"))
+    return {"png": base64.b64encode(png.read_bytes()).decode(), "inches": chart.figure.get_figwidth()}
+
+
+def _save_table(table: Table, out: Path) -> dict[str, Any]:
+    tex = out / "tables" / f"{table.name}.tex"
+    tex.parent.mkdir(exist_ok=True)
+    tex.write_text(latex_table(table.frame, table.caption), encoding="utf-8", newline="\n")
+    return {
+        "header": list(table.frame.columns),
+        "numeric": numeric_columns(table.frame),
+        "rows": text_rows(table.frame.head(ROWS_SHOWN)),
+        "length": len(table.frame),
+        "whole": f"{table.name}.csv" if (out / f"{table.name}.csv").exists() else f"tables/{tex.name}",
+    }
+
+
+def write_report(report: Report, out: Path) -> None:
+    """Write report.html, figures/ and tables/ into `out`.
+
+    A long table is cut on the page, which points to `<name>.csv` if `out` holds that, or else to the LaTeX.
+    """
+    out.mkdir(parents=True, exist_ok=True)
+    shown = [
+        [
+            (item, _save_chart(item, out) if isinstance(item, Chart) else _save_table(item, out))
+            for item in items
+        ]
+        for items in (section.items for section in report.sections)
+    ]
+    template = jinja2.Template(
+        Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = template.render(report=report, sections=list(zip(report.sections, shown, strict=True)))
+    (out / "report.html").write_text(page, encoding="utf-8", newline="\n")
