@@ -27,8 +27,9 @@ def _fonts() -> list[str]:
     return ["DejaVu Sans", *(name for name in _WIDER_FONTS if name in installed)]
 
 
-def _keep_text_plain(figure: Figure) -> None:
+def _restyle_text(figure: Figure) -> None:
     for panel in figure.axes:
+        panel.title.set_fontsize(9)
         for axis in (panel.xaxis, panel.yaxis):
             if isinstance(axis.get_major_formatter(), ticker.LogFormatterMathtext):
                 axis.set_major_formatter(_PlainLogFormatter())
@@ -53,7 +54,7 @@ def save_figure(figure: Figure, png: Path, pdf: Path) -> None:
     }
     with mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        _keep_text_plain(figure)
+        _restyle_text(figure)
         figure.set_dpi(DOTS_PER_INCH)
         if layout := figure.get_layout_engine():
             layout.execute(figure)

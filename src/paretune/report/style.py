@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, without the yellow that fades on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -22,10 +23,9 @@ _AXES = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.titlesize": 10,
     "axes.labelsize": 9,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
 }
 
 
@@ -59,7 +59,7 @@ def new_figure(
     with mpl.rc_context(_AXES):  # type: ignore[arg-type]
         axes = figure.subplots(rows, columns, **subplots)
     for panel in figure.axes:
-        panel.tick_params(labelsize=8)
+        panel.tick_params(which="both", labelsize=8)
     return figure, axes
 
 
@@ -75,7 +75,7 @@ def new_panels(
         grid.flat[spare].remove()
         grid.flat[spare - columns].tick_params(labelbottom=True)
     for panel, name in zip(grid.flat, names, strict=False):
-        panel.set_title(shorten(name), fontsize=9)
+        panel.set_title(shorten(name))
     return figure, list(grid.flat[: len(names)])
 
 
