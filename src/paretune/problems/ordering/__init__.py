@@ -1,0 +1,1 @@
+"""The integration and test order problem: its files, costs, exact fronts and sources of systems."""
