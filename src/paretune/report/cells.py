@@ -21,3 +21,7 @@ def text_rows(frame: pd.DataFrame) -> list[list[str]]:
 
 def numeric_columns(frame: pd.DataFrame) -> list[bool]:
     return [kind.kind in "iuf" for kind in frame.dtypes]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
