@@ -2,7 +2,9 @@
 
 import math
 
+import numpy as np
 from numba import uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.chance import random_bits, uniform
@@ -11,17 +13,25 @@ from paretune.base.compiled import step
 
 @step
 def spread_factor(draw: float, index: float) -> float:
-    """SBX's β for a uniform draw (Deb and Agrawal 1995)."""
-    return (2 * draw if draw <= 0.5 else 1 / (2 - 2 * draw)) ** (1 / (index + 1))
+    """SBX's β for a uniform draw (Deb and Agrawal 1995). It is random anyway, so float32 will do."""
+    folded, exponent = 2 * min(draw, 1 - draw), math.copysign(1 / (index + 1), 0.5 - draw)
+    return np.float64(np.float32(folded) ** np.float32(exponent))
 
 
 @step
 def cross(state: Array, first: Floats, second: Floats, index: float) -> None:
     """Turn copies of two parents into their SBX children. Each variable crosses with probability 0.5."""
-    for variable in range(len(first)):
-        coins = random_bits(state)
-        if coins & uint64(1) and first[variable] != second[variable]:
-            beta = spread_factor(uniform(state), index) * (1.0 if coins & uint64(2) else -1.0)
+    for start in range(0, len(first), 32):
+        # One draw has a coin and a sign for 32 variables. Visiting only the heads avoids a wild branch.
+        coins, differing = random_bits(state), uint64(0)
+        for place in range(uint64(start), uint64(min(start + 32, len(first)))):
+            differing |= uint64(first[place] != second[place]) << (place - uint64(start))
+        heads = coins & differing
+        while heads:
+            offset = trailing_zeros(heads)
+            heads &= heads - uint64(1)
+            variable, sign = uint64(start) + offset, 1.0 - (coins >> (offset + uint64(31)) & uint64(2))
+            beta = sign * spread_factor(uniform(state), index)
             middle, half = (first[variable] + second[variable]) / 2, (first[variable] - second[variable]) / 2
             first[variable], second[variable] = middle + beta * half, middle - beta * half
 

@@ -1,0 +1,2 @@
+# The mean of the archive's values, weighted by inverse distance.
+kind: idw

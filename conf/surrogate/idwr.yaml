@@ -1,0 +1,2 @@
+# The intercept of the regression of values on distance, weighted by inverse distance.
+kind: idwr

@@ -1,0 +1,2 @@
+# The values of the nearest archive point.
+kind: knn

@@ -1,0 +1,2 @@
+# The values of a random archive point: the control.
+kind: no_structure

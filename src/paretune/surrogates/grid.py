@@ -1,0 +1,90 @@
+"""Approximate distances from 16 queries to a whole archive, on a grid of 16-bit integers.
+
+They cost about half of a float32 matrix product. Rounding moves each by at most √variables steps.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint64
+
+from paretune.base.arrays import Array, Floats
+from paretune.base.compiled import kernel, step
+from paretune.surrogates.lanes import SINGLES, aligned, least, load, pair_products, spread, store
+
+BLOCK = 4  # rows scored at once
+FAR = 2**31 - 2
+
+
+class Grid(NamedTuple):
+    """The last axis of `queries`, `scores` and `minima` is the lanes."""
+
+    cells: Array  # the points, two variables to an int32, then their squared lengths; in whole blocks
+    queries: Array  # the same for queries, with the variables times -2
+    scores: Array  # squared distances less the query's squared length
+    minima: Array  # the least score of each block
+
+
+@step
+def _snap(point: Floats, pair: int) -> tuple[int, int]:
+    steps = min(math.sqrt(2e9 / len(point)), 32000.0)  # as many as there can be without overflow
+    first, second = point[2 * pair], point[2 * pair + 1] if 2 * pair + 1 < len(point) else 0.5
+    return math.floor((first - 0.5) * steps + 0.5), math.floor((second - 0.5) * steps + 0.5)
+
+
+@step
+def _pack(point: Floats, factor: int, cells: Array) -> None:
+    squares = 0
+    for pair in range(len(cells) - 1):
+        first, second = _snap(point, pair)
+        cells[pair] = (factor * first & 0xFFFF) | (factor * second << 16)
+        squares += first * first + second * second
+    cells[len(cells) - 1] = squares
+
+
+@kernel(allocates=False)
+def _pack_archive(points: Floats, cells: Array) -> None:
+    for row in range(len(points)):
+        _pack(points[row], 1, cells[row])
+
+
+def grid_of(points: Floats) -> Grid:
+    blocks, columns = math.ceil(len(points) / BLOCK), math.ceil(points.shape[1] / 2) + 1
+    cells = np.zeros((blocks * BLOCK, columns), np.int32)
+    cells[len(points) :, -1] = FAR
+    _pack_archive(points, cells)
+    rooms = (aligned((rows, SINGLES), np.int32, cleared=False) for rows in (columns, len(cells), blocks))
+    return Grid(cells, *rooms)
+
+
+@step
+def score(grid: Grid, queries: Floats) -> None:
+    """Fill `scores` and `minima`. Spare lanes repeat the last query."""
+    for lane in range(SINGLES):
+        _pack(queries[min(lane, len(queries) - 1)], -2, grid.queries[:, lane])
+    cells, pairs = grid.cells, uint64(grid.cells.shape[1] - 1)
+    for block in range(len(grid.minima)):
+        row = uint64(block * BLOCK)
+        r0, r1, r2, r3 = row, row + uint64(1), row + uint64(2), row + uint64(3)
+        a, b = spread(cells[r0, pairs]), spread(cells[r1, pairs])
+        c, d = spread(cells[r2, pairs]), spread(cells[r3, pairs])
+        for pair in range(pairs):
+            query = load(grid.queries, pair)
+            a += pair_products(query, cells[r0, pair])
+            b += pair_products(query, cells[r1, pair])
+            c += pair_products(query, cells[r2, pair])
+            d += pair_products(query, cells[r3, pair])
+        store(grid.scores, r0, a)
+        store(grid.scores, r1, b)
+        store(grid.scores, r2, c)
+        store(grid.scores, r3, d)
+        store(grid.minima, block, least(least(a, b), least(c, d)))
+
+
+@step
+def shift_score(grid: Grid, lane: int, value: int, steps: float) -> int:
+    """The score at a distance so many steps farther."""
+    own = float(grid.queries[len(grid.queries) - 1, lane])
+    distance = math.sqrt(max(value + own, 0.0)) + steps
+    return int(min(distance * abs(distance) - own, FAR))

@@ -1,0 +1,157 @@
+"""Exact nearest neighbours, for 16 queries at a time.
+
+Distances on a grid have a known error, so they rule nearly every point in or out. The few in doubt are
+measured in float64. Ties go to the earlier row.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint64
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from paretune.base.arrays import Array, Floats
+from paretune.base.compiled import kernel, step
+from paretune.surrogates.distance import squared_distance
+from paretune.surrogates.grid import BLOCK, FAR, Grid, grid_of, score, shift_score
+from paretune.surrogates.lanes import SINGLES, aligned, if_less, least, less_bits, load, spread, store
+
+LIMIT, COUNT = 0, 1  # rows of a shortlist's `notes`
+
+
+class Shortlist(NamedTuple):
+    """The rows that may be among each lane's nearest."""
+
+    rows: Array
+    scores: Array
+    notes: Array
+    blocks: Array  # those with a score within some lane's limit
+    distances: Floats  # of the nearest doubtful rows
+
+
+@step
+def _kth_least(scores: Array, count: int, rank: int) -> Array:
+    """Among the first `count` rows, for every lane at once, one bit at a time."""
+    if rank == 1:
+        found = load(scores, 0)
+        for row in range(count):
+            found = least(found, load(scores, row))
+        return found
+    found = spread(np.int32(-(2**31)))
+    for bit in range(31, -1, -1):
+        trial, fewer = found + (1 << bit), spread(np.int32(0))
+        for row in range(count):
+            fewer += if_less(load(scores, row), trial, 1, 0)
+        found = if_less(fewer, rank, trial, found)
+    return found
+
+
+@step
+def _set_limits(grid: Grid, short: Shortlist, neighbours: int, slack: float) -> None:
+    """Deal the blocks into groups. The k-th least of the groups' minima bounds the k-th least score."""
+    groups = min(3 * neighbours, len(grid.minima))
+    for group in range(groups):
+        lowest = load(grid.minima, group)
+        for block in range(group, len(grid.minima), groups):
+            lowest = least(lowest, load(grid.minima, block))
+        store(short.scores, group, lowest)
+    store(short.notes, LIMIT, _kth_least(short.scores, groups, neighbours))
+    for lane in range(SINGLES):
+        short.notes[LIMIT, lane] = shift_score(grid, lane, short.notes[LIMIT, lane], slack)
+
+
+@step
+def _collect(grid: Grid, short: Shortlist) -> int:
+    """List the rows within the limits, and give the length of the longest list."""
+    limit, found = load(short.notes, LIMIT), uint64(0)
+    for block in range(len(grid.minima)):
+        short.blocks[found] = block  # Always write and sometimes advance: a branch here is unpredictable.
+        found += uint64(less_bits(load(grid.minima, block), limit) != 0)
+    store(short.notes, COUNT, 0)
+    for first in range(found):
+        row, bits = uint64(short.blocks[first] * BLOCK), 0
+        for offset in range(BLOCK):
+            bits |= less_bits(load(grid.scores, row + uint64(offset)), limit) << offset * SINGLES
+        while bits:
+            bit = uint64(trailing_zeros(bits))
+            near, lane = row + bit // uint64(SINGLES), bit % uint64(SINGLES)
+            place = uint64(short.notes[COUNT, lane])
+            short.rows[place, lane], short.scores[place, lane] = near, grid.scores[near, lane]
+            short.notes[COUNT, lane] += 1
+            bits &= bits - 1
+    longest = 0
+    for lane in range(SINGLES):
+        longest = max(longest, short.notes[COUNT, lane])
+    for place in range(longest):
+        store(short.scores, place, if_less(place, load(short.notes, COUNT), load(short.scores, place), FAR))
+    return longest
+
+
+@step
+def _insert(distances: Floats, rows: Array, filled: int, distance: float, row: int) -> None:
+    """Into a sorted list of fixed length, after any equal distance."""
+    place = filled
+    while place > 0 and distance < distances[place - 1]:
+        if place < len(rows):
+            distances[place], rows[place] = distances[place - 1], rows[place - 1]
+        place -= 1
+    if place < len(rows):
+        distances[place], rows[place] = distance, row
+
+
+@step
+def _settle(
+    short: Shortlist, lane: int, doubt: tuple[int, int], points: Floats, query: Floats, nearest: Array
+) -> None:
+    """Take the rows that score below the range of doubt, and the truly nearest of those within it."""
+    sure = doubtful = uint64(0)
+    for place in range(short.notes[COUNT, lane]):
+        value, row = short.scores[place, lane], short.rows[place, lane]
+        nearest[sure] = short.rows[doubtful, lane] = row
+        sure += uint64(value < doubt[0])
+        doubtful += uint64((doubt[0] <= value) & (value <= doubt[1]))
+    rest = nearest[np.int64(sure) :]
+    for place in range(np.int64(doubtful)):
+        row = short.rows[place, lane]
+        distance = squared_distance(query, points[row]) if doubtful > len(rest) else 0.0
+        _insert(short.distances, rest, min(place, len(rest)), distance, row)
+
+
+@kernel(allocates=False)
+def _find(grid_fields: tuple, short_fields: tuple, points: Floats, queries: Floats, nearest: Array) -> None:
+    grid, short, neighbours = Grid(*grid_fields), Shortlist(*short_fields), nearest.shape[1]
+    slack = 2 * math.sqrt(points.shape[1]) + 1
+    for first in range(0, len(queries), SINGLES):
+        batch = queries[first : first + SINGLES]
+        score(grid, batch)
+        if len(grid.minima) >= neighbours:
+            _set_limits(grid, short, neighbours, slack)
+        else:
+            store(short.notes, LIMIT, FAR)
+        store(short.notes, LIMIT, _kth_least(short.scores, _collect(grid, short), neighbours))
+        for lane in range(len(batch)):
+            edge = short.notes[LIMIT, lane]
+            doubt = shift_score(grid, lane, edge, -slack), shift_score(grid, lane, edge, slack)
+            _settle(short, lane, doubt, points, batch[lane], nearest[first + lane])
+
+
+class Neighbours:
+    """Finds the rows of an archive that lie nearest to queries."""
+
+    def __init__(self, points: Floats, count: int) -> None:
+        self.count = min(count, len(points))
+        short = Shortlist(
+            rows=np.empty((len(points), SINGLES), np.uint32),
+            scores=aligned((len(points), SINGLES), np.int32, cleared=False),
+            notes=aligned((2, SINGLES), np.int32),
+            blocks=np.empty(len(points), np.int64),
+            distances=np.empty(self.count),
+        )
+        self._fields = tuple(grid_of(points)), tuple(short), points
+
+    def of(self, queries: Floats) -> Array:
+        """For each query, the nearest rows in no particular order."""
+        nearest = np.empty((len(queries), self.count), np.uint32)
+        _find(*self._fields, queries, nearest)
+        return nearest

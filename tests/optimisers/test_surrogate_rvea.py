@@ -1,0 +1,168 @@
+from pathlib import Path
+
+import moocore
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+
+from paretune.base.errors import InputError, RunError
+from paretune.base.settings import choices
+from paretune.indicators.progress import performance
+from paretune.optimisers.optimiser import Optimiser
+from paretune.optimisers.surrogate_archive import capped_rows
+from paretune.problems.bbob import BbobProblem
+from paretune.problems.problem import RealProblem
+
+
+class Spheres(RealProblem):
+    """Squared distances from unit vectors. It remembers every point that it was asked for."""
+
+    name = identity = "spheres"
+
+    def __init__(self, objectives=2, **attributes):
+        self.objectives, self.lower, self.upper = objectives, np.full(4, -3.0), np.full(4, 7.0)
+        self.asked = []
+        vars(self).update(attributes)
+
+    def evaluate(self, points):
+        self.asked.append(points.copy())
+        values = ((points[:, None] - np.eye(4)[: self.objectives]) ** 2).sum(axis=2)
+        return values, np.maximum(2 - points[:, 3], 0) * self.constrained
+
+
+def optimiser(surrogate="lr_knn", **settings):
+    quick = {"start": 12, "surrogate_evaluations": 320}
+    return Optimiser.create({"kind": "surrogate_rvea", "surrogate": surrogate} | quick | settings)
+
+
+@pytest.mark.parametrize("surrogate", [*choices("surrogate"), Ridge(), {"kind": "lr_knn", "neighbours": 5}])
+@pytest.mark.parametrize("objectives", [2, 3])
+def test_a_run_repeats_and_pays_once_for_exactly_its_budget(surrogate, objectives):
+    problem, search = Spheres(objectives), optimiser(surrogate, batch=7)
+    search.check(problem, 50)
+    front, again = search.run(problem, 50, 3), search.run(Spheres(objectives), 50, 3)
+    paid = np.vstack(problem.asked)
+    assert len(paid) == len(np.unique(paid, axis=0)) == 50
+    assert ((paid >= -3) & (paid <= 7)).all()
+    np.testing.assert_array_equal(front.solutions, again.solutions)
+    np.testing.assert_array_equal(front.objectives, problem.evaluate(front.solutions)[0])
+
+
+def test_it_starts_from_a_latin_hypercube_then_asks_in_batches():
+    problem = Spheres(costly=True)
+    optimiser(batch=5).run(problem, 24, 0)
+    assert [len(points) for points in problem.asked] == [12, 5, 5, 2]
+    assert (np.sort((problem.asked[0] + 3) // (10 / 12), axis=0) == np.arange(12)[:, None]).all()
+
+
+def test_the_chosen_point_is_from_the_better_half_of_its_cycle():
+    for _, search in list_cycles(optimiser("idw"), Spheres(), 40):
+        points, predicted = search.sample
+        ranks = moocore.pareto_rank(predicted)
+        assert ranks[np.abs(points - search.archive.units[-1]).sum(axis=1).argmin()] <= np.sort(ranks)[159]
+
+
+def list_cycles(search, problem, evaluations):
+    return (cycle for cycle in search.cycles(problem, evaluations, 0) if cycle[1].sample)
+
+
+def test_a_model_beats_the_control():
+    problem = BbobProblem(1, 5, 2)
+
+    def distance(surrogate):
+        fronts = (optimiser(surrogate, start=32).run(problem, 150, seed) for seed in range(5))
+        return np.median([performance(front.objectives, *problem.corners())[1] for front in fronts])
+
+    assert distance("kriging") < distance("no_structure")
+
+
+def test_failures_are_paid_for_once_and_never_learned():
+    class Flaky(Spheres):
+        def evaluate(self, points):
+            values, violation = super().evaluate(points)
+            if points[0, 0] > 4:
+                raise ArithmeticError
+            return np.where(
+                points[:, 1:2] > 4, [np.nan, -1], np.where(points[:, 2:3] > 5, -np.inf, values)
+            ), violation
+
+    problem = Flaky()
+    *_, (spent, search) = optimiser(batch=4).cycles(problem, 80, 0)
+    paid = np.vstack(problem.asked)
+    assert spent == len(paid) == len(np.unique(paid, axis=0)) == 80
+    assert len(search.archive) == (paid[:, :3] <= [4, 4, 5]).all(axis=1).sum() < 80
+    assert np.isfinite(search.sample[1]).all()
+
+
+def test_a_problem_that_always_fails_stops_early():
+    problem = Spheres()
+    problem.evaluate = lambda points: 1 / 0
+    with pytest.raises(RunError, match="first 32 evaluations of spheres all failed"):
+        optimiser().run(problem, 10_000, 0)
+
+
+def test_a_box_of_one_point_costs_one_evaluation():
+    problem = Spheres(upper=np.full(4, -3.0))
+    assert len(optimiser().run(problem, 50, 0).objectives) == len(problem.asked) == 1
+
+
+def test_constraints_steer_the_search():
+    problem = Spheres(constrained=True)
+    front = optimiser().run(problem, 200, 0)
+    assert (front.solutions[:, 3] >= 2).all()
+    assert (np.vstack(problem.asked)[100:, 3] >= 2).mean() > 0.5
+    assert front.objectives.sum(axis=1).min() < 11  # The least possible is 9.
+
+
+def write_initial(points, values, header="x1,x2,x3,x4,f1,f2"):
+    np.savetxt("made.csv", np.hstack([points, values]), delimiter=",", header=header, comments="")
+    return "made.csv"
+
+
+def test_initial_evaluations_are_kept_and_replace_the_start():
+    points = np.vstack([np.random.default_rng(0).uniform(-3, 7, (14, 4)), [0.5, 0.5, 0, 0]])
+    values = Spheres().evaluate(points)[0] * [1, -1]
+    search = optimiser(
+        initial=write_initial(points, values, "a,b,c,d,cost,gain"), objectives=["cost", "gain"]
+    )
+    problem = Spheres(costly=True, maximised=(1,))
+    front, version = search.run(problem, 3, 0), search.version()
+    assert [len(asked) for asked in problem.asked] == [1, 1, 1]
+    assert [0.5, 0.5] in front.objectives.tolist()
+    write_initial(points[1:], values[1:])
+    assert search.version() != version
+    assert search.user_files() == [Path("made.csv")]
+
+
+@pytest.mark.parametrize(
+    ("row", "header", "constrained", "message"),
+    [
+        ([0, 9, 0, 0, 1, 1], "x1,x2,x3,x4,f1,f2", False, "point 1: variable 2 is 9.0"),
+        ([0, 0, 1, 1], "x1,x2,f1,f2", False, "has 2 variables"),
+        ([0, 0, 0, 0, 1, 1], "x1,x2,x3,x4,f1,f2", True, "violation"),
+    ],
+)
+def test_initial_evaluations_must_fit_the_problem(row, header, constrained, message):
+    search = optimiser(initial=write_initial([row], [[]], header))
+    with pytest.raises(InputError, match=message):
+        search.check(Spheres(constrained=constrained), 10)
+
+
+@pytest.mark.parametrize(
+    ("surrogate", "message"), [("krigging", "Did you mean 'kriging'"), ("kriging", "set optimiser.archive")]
+)
+def test_bad_surrogates_are_refused_before_the_run(surrogate, message):
+    with pytest.raises(InputError, match=message):
+        optimiser(surrogate).check(Spheres(), 50_000)
+
+
+@pytest.mark.parametrize("cap", [4, 7, 20])
+def test_a_capped_archive_keeps_the_best_and_the_latest(cap):
+    values = np.random.default_rng(cap).random((90, 2))
+    values[2] = -1
+    for size in range(cap + 1, 90):
+        rows = capped_rows(values[:size], 2, cap).tolist()
+        assert cap * 0.7 <= len(set(rows)) == len(rows) <= cap
+        assert {2, size - 1} <= set(rows)
+    *_, (_, search) = optimiser(archive=cap).cycles(Spheres(), 40, 0)
+    assert len(search.model.points) <= cap
