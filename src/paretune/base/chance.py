@@ -27,15 +27,21 @@ def uniform(state: Array) -> float:
 
 
 @step
+def _scaled(bits: int, bound: int) -> np.int64:
+    return np.int64((bits * uint64(bound)) >> uint64(32))
+
+
+@step
 def below(state: Array, bound: int) -> np.int64:
     """An integer in [0, bound)."""
-    return np.int64(((random_bits(state) >> uint64(32)) * uint64(bound)) >> uint64(32))
+    return _scaled(random_bits(state) >> uint64(32), bound)
 
 
 @step
 def two_below(state: Array, bound: int) -> tuple[int, int]:
     """Two distinct integers in [0, bound)."""
-    first, second = below(state, bound), below(state, bound - 1)
+    bits = random_bits(state)
+    first, second = _scaled(bits >> uint64(32), bound), _scaled(bits & uint64(0xFFFFFFFF), bound - 1)
     return first, second + (second >= first)
 
 
