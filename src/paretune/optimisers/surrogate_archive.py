@@ -41,6 +41,7 @@ class Archive:
         self._points, self._units = Rows(len(lower)), Rows(len(lower))
         self._values, self._violations = Rows(objectives), Rows(1)
         self._claimed: set[bytes] = set()
+        self._succeeded: list[bool] = []  # for each evaluation, in the order of arrival
 
     def __len__(self) -> int:
         return len(self._points.all)
@@ -71,6 +72,7 @@ class Archive:
         for point in points:
             self.claim(point)
         good = np.isfinite(values).all(axis=1) & np.isfinite(violations)
+        self._succeeded += good.tolist()
         self._points.extend(points[good])
         self._units.extend(self.to_units(points[good]))
         self._values.extend(values[good])
@@ -89,8 +91,10 @@ class Archive:
         feasibility = np.where(violations > 0, 1 + np.log1p(np.maximum(violations, 0) / typical), -1.0)
         return np.column_stack([self._values.all, feasibility])
 
-    def front(self) -> Front:
-        return Front.of(self._values.all, self._points.all, self._violations.all[:, 0])
+    def front(self, without_last: int = 0) -> Front:
+        """The front of all evaluations, or as it was so many evaluations ago."""
+        size = len(self) - sum(self._succeeded[len(self._succeeded) - without_last :])
+        return Front.of(self._values.all[:size], self._points.all[:size], self._violations.all[:size, 0])
 
 
 def capped_rows(targets: Floats, objectives: int, cap: int) -> Array:

@@ -12,6 +12,7 @@ from pydantic import Field
 from paretune.base.arrays import Floats
 from paretune.base.digests import digest, file_digest, source_digest
 from paretune.base.errors import InputError, RunError
+from paretune.base.files import reading
 from paretune.base.settings import choices
 from paretune.base.user_code import identity, source_files
 from paretune.optimisers.optimiser import Optimiser
@@ -27,7 +28,7 @@ MOST_VARIABLES = 10_000
 FAILURES_BEFORE_STOP = 32  # in a run that has had no success
 
 
-def _evaluate(problem: RealProblem, points: Floats) -> tuple[Floats, Floats]:
+def evaluate_each(problem: RealProblem, points: Floats) -> tuple[Floats, Floats]:
     """A point whose evaluation raises gets NaN. A costly problem sees to that itself, for whole batches."""
     if problem.costly and len(points):
         return problem.evaluate(points)
@@ -67,7 +68,7 @@ class SurrogateRvea(Optimiser):
     def check(self, problem: Problem, evaluations: int) -> None:
         if not isinstance(problem, RealProblem):
             raise InputError(f"surrogate_rvea needs real variables, which {problem.name} lacks. Use moead.")
-        known = len(self._search_of(problem, seed=0).archive)
+        known = len(self.search_of(problem, seed=0).archive)
         surrogate = self.chosen_surrogate()
         if min(known + evaluations, self.archive or np.inf) > surrogate.largest_archive:
             raise InputError(
@@ -87,7 +88,8 @@ class SurrogateRvea(Optimiser):
         archive = Archive(lower, upper, objectives)
         return Search(archive, self.chosen_surrogate(), rvea, self.start, self.archive, seed)
 
-    def _search_of(self, problem: RealProblem, seed: int) -> Search:
+    def search_of(self, problem: RealProblem, seed: int) -> Search:
+        """A new search that knows the `initial` evaluations."""
         search = self.new_search(problem.lower, problem.upper, problem.objectives, seed)
         if self.initial:
             search.archive.add(*read_initial(Path(self.initial), self.objectives, problem))
@@ -95,12 +97,12 @@ class SurrogateRvea(Optimiser):
 
     def cycles(self, problem: RealProblem, evaluations: int, seed: int) -> Iterator[tuple[int, Search]]:
         """Run, and show the evaluations spent and the search after each batch. Looking changes nothing."""
-        search, spent = self._search_of(problem, seed), 0
+        search, spent = self.search_of(problem, seed), 0
         exhausted = False
         while spent < evaluations and not exhausted:
             count = max(self.start - search.archive.claims, 0) or self.batch
             points = search.propose(min(count, evaluations - spent))
-            search.archive.add(points, *_evaluate(problem, points))
+            search.archive.add(points, *evaluate_each(problem, points))
             spent, exhausted = spent + len(points), not len(points)
             if not len(search.archive) and spent >= min(FAILURES_BEFORE_STOP, evaluations):
                 raise RunError(
@@ -115,7 +117,9 @@ class SurrogateRvea(Optimiser):
     def version(self) -> str:
         built_in = [source_digest(f"{Surrogate.package}.{name}") for name in choices(Surrogate.group)]
         own = None if self._is_built_in() else identity(self.surrogate)
-        return digest(super().version(), built_in, own, self.initial and file_digest(Path(self.initial)))
+        with reading(Path(self.initial or "")):
+            initial = self.initial and file_digest(Path(self.initial))
+        return digest(super().version(), built_in, own, initial)
 
     def user_files(self) -> list[Path]:
         code = [] if self._is_built_in() else source_files(self.surrogate)

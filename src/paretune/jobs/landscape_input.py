@@ -1,0 +1,84 @@
+"""What `landscape` checks before it starts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from paretune.base.errors import InputError
+from paretune.landscape.features import MOST_CELLS, MOST_POINTS
+from paretune.optimisers.optimiser import Optimiser
+from paretune.optimisers.surrogate_rvea import SurrogateRvea
+from paretune.problems.problem import Problem, RealProblem
+from paretune.runs.optimiser_runs import Player
+
+MOST_CHECKPOINTS = 10_000
+
+
+def players_of(
+    surrogates: Any, settings: Mapping[str, Any], initial: Path | None, batch: int | None
+) -> list[Player]:
+    """One player for each surrogate. A mapping may give it a `name`."""
+    if settings["kind"] != "surrogate_rvea":
+        raise InputError(f"landscape observes optimiser=surrogate_rvea, not {settings['kind']}.")
+    shared = Optimiser.create(settings).having({"initial": initial and str(initial), "batch": batch})
+    if shared.settings()["surrogate"] != Optimiser.create("surrogate_rvea").settings()["surrogate"]:
+        raise InputError(
+            "landscape takes its surrogates from the key 'surrogates', not from optimiser.surrogate."
+        )
+    players: dict[str, Player] = {}
+    for given in surrogates if isinstance(surrogates, list | tuple) else [surrogates]:
+        surrogate = dict(given) if isinstance(given, Mapping) else given
+        name = surrogate.pop("name", None) if isinstance(given, Mapping) else None
+        optimiser = SurrogateRvea.checked(shared.settings() | {"surrogate": surrogate}, "optimiser.")
+        name = str(name or optimiser.chosen_surrogate().kind)
+        if name in players:
+            raise InputError(
+                f"surrogates has '{name}' twice. Remove one, or give it as {{kind: ..., name: ...}}."
+            )
+        players[name] = Player.of(name, optimiser)
+    if not players:
+        raise InputError("surrogates needs at least one name, such as surrogates=[lr_knn].")
+    return list(players.values())
+
+
+def checked_problem(
+    problem: Problem, players: Sequence[Player], evaluations: int, static_points: int
+) -> RealProblem:
+    for player in players:
+        player.optimiser.check(problem, evaluations)
+    if problem.objectives != 2:
+        raise InputError(
+            f"Features need exactly two objectives, but {problem.name} has {problem.objectives}."
+        )
+    real = cast(RealProblem, problem)
+    variables, in_cycle = len(real.lower), players[0].optimiser.settings()["surrogate_evaluations"]
+    most = min(MOST_POINTS, MOST_CELLS // variables)
+    for key, count in {"static_points": static_points, "optimiser.surrogate_evaluations": in_cycle}.items():
+        if not variables < count <= most:
+            raise InputError(
+                f"Features of {problem.name} need {variables + 1} to {most} points, not {key}={count}."
+            )
+    return real
+
+
+def checked_checkpoints(
+    given: Sequence[int] | int | None, evaluations: int, problem: RealProblem, player: Player
+) -> tuple[int, ...]:
+    """A checkpoint needs a cycle, so it lies after the first sample and within the budget."""
+    search = cast(SurrogateRvea, player.optimiser).search_of(problem, seed=0)
+    first = max(search.start - search.archive.claims, 0) + 1
+    if evaluations < first:
+        raise InputError(f"evaluations={evaluations} ends within the first sample. Give {first} or more.")
+    if given is None:
+        given = [count for count in (evaluations // 4, evaluations // 2, evaluations) if count >= first]
+    checkpoints = sorted({given} if isinstance(given, int) else set(given))
+    if len(checkpoints) > MOST_CHECKPOINTS:
+        raise InputError(f"checkpoints can have at most {MOST_CHECKPOINTS:,} entries.")
+    for checkpoint in checkpoints:
+        if not first <= checkpoint <= evaluations:
+            where = "past the budget" if checkpoint > evaluations else "within the first sample"
+            raise InputError(
+                f"The checkpoint {checkpoint} is {where}. "
+                f"Give checkpoints from {first} to evaluations={evaluations}."
+            )
+    return tuple(checkpoints)

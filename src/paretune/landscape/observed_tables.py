@@ -1,0 +1,88 @@
+"""The tables of a landscape study, from its tasks' results."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from paretune.base.arrays import Floats
+from paretune.indicators.progress import performance
+from paretune.landscape.feature_names import FEATURES
+from paretune.problems.problem import Front, KnownFront, Problem
+from paretune.runs.task import Result
+
+KEYS = ["problem", "surrogate", "run"]
+Corners = tuple[Floats, Floats]
+
+
+class Observed(NamedTuple):
+    """One run, or one static sample, which has no surrogate."""
+
+    problem: Problem
+    surrogate: str
+    run: int
+    result: Result
+
+    def keys(self) -> list[object]:
+        return [self.problem.name, self.surrogate, self.run]
+
+    def samples(self, part: str) -> Iterator[tuple[int, str, Floats]]:
+        """Evaluations, landscape and array, for the part `features` or `sample`."""
+        names = [name.split("/") for name in self.result if name.startswith(f"{part}/")]
+        for evaluations, landscape in sorted((int(count), landscape) for _, landscape, count in names):
+            yield evaluations, landscape, self.result[f"{part}/{landscape}/{evaluations}"]
+
+
+def features_table(observed: Sequence[Observed]) -> pd.DataFrame:
+    rows = [[*one.keys(), *sample[:2], *sample[2]] for one in observed for sample in one.samples("features")]
+    return pd.DataFrame(rows, columns=[*KEYS, "evaluations", "landscape", *FEATURES])
+
+
+def corners_of(problem: Problem, known: KnownFront | None, runs: Sequence[Observed]) -> Corners:
+    """The prescribed ideal and nadir; or those of the known front; or those of all the runs' front."""
+    if prescribed := problem.corners():
+        return prescribed
+    found = [run.result["objectives"] for run in runs if run.problem is problem]
+    front = known.front if known else Front.of(np.vstack([np.empty((0, problem.objectives)), *found]))
+    points = front.objectives if len(front.objectives) else np.full((1, problem.objectives), np.nan)
+    return points.min(axis=0), points.max(axis=0)
+
+
+def corners_table(problems: Sequence[Problem], corners: Mapping[str, Corners]) -> pd.DataFrame:
+    rows = [
+        [problem.name, name, *problem.as_shown(corner)]
+        for problem in problems
+        for name, corner in zip(("ideal", "nadir"), corners[problem.name], strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["problem", "corner", "f1", "f2"])
+
+
+def progress_table(
+    runs: Sequence[Observed], marks: Sequence[int], corners: Mapping[str, Corners]
+) -> pd.DataFrame:
+    rows = []
+    for run in runs:
+        seen, values = run.result["history"][:, 0], run.result["history"][:, 1:]
+        for mark in marks:
+            rows.append([*run.keys(), mark, *performance(values[seen <= mark], *corners[run.problem.name])])
+    table = pd.DataFrame(rows, columns=[*KEYS, "evaluations", "hypervolume", "distance"])
+    return table.replace(np.inf, np.nan)  # No distance until a point is feasible.
+
+
+def fronts_table(runs: Sequence[Observed]) -> pd.DataFrame:
+    rows = [
+        [*run.keys(), *values, run.problem.format_solution(solution)]
+        for run in runs
+        for values, solution in zip(
+            run.problem.as_shown(run.result["objectives"]), run.result["solutions"], strict=True
+        )
+    ]
+    return pd.DataFrame(rows, columns=["problem", "player", "run", "f1", "f2", "solution"])
+
+
+def sample_table(sample: Floats) -> pd.DataFrame:
+    """In the form that `paretune features` reads, so its objectives are minimised."""
+    return pd.DataFrame(
+        sample, columns=[*(f"x{number}" for number in range(1, sample.shape[1] - 1)), "f1", "f2"]
+    )
