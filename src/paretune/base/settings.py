@@ -4,20 +4,13 @@ import copy
 import importlib
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from paretune.base.errors import InputError, unknown
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
-
-
-def choices(group: str) -> list[str]:
-    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+from paretune.base.package import CONF, choices
 
 
 @cache
@@ -76,6 +69,7 @@ class Component(Settings):
         if "kind" not in changes:
             raise InputError(f"{cls.group} needs a 'kind', one of: {', '.join(choices(cls.group))}.")
         values = conf(cls.group, str(changes.pop("kind"))) | changes
+        values = conf(cls.group, values["kind"]) | values  # A config may be a preset of another.
         module = importlib.import_module(f"{cls.package}.{values['kind']}")
         (implementation,) = (
             member

@@ -4,19 +4,30 @@ import importlib
 import inspect
 import sys
 import sysconfig
+from collections.abc import Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from loky.backend.reduction import dumps
+from cloudpickle import dumps
 
 from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError
+from paretune.base.files import files_in
+
+allowed = ContextVar("allowed", default=True)  # An audit switches this off.
+
+
+def require_consent(action: str) -> None:
+    if not allowed.get():
+        raise InputError(f"The logged job would {action}. If you trust its author, add trust=true.")
 
 
 def load(reference: Any) -> Any:
     """The object that `module:object` names, looking in the working folder too. Others pass through."""
     if not isinstance(reference, str):
         return reference
+    require_consent(f"import '{reference}'")
     module, _, name = reference.partition(":")
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
@@ -56,10 +67,20 @@ def identity(code: Any) -> str:
     if isinstance(code, str):
         return digest(code, sources)
     # A live object may hold state, or come from a notebook and have no file.
-    return digest(bytes(dumps(code)).hex(), sources)
+    return digest(dumps(code).hex(), sources)
 
 
 def name_of(code: Any) -> str:
     if isinstance(code, str):
         return code.rpartition(":")[2]
     return code.__name__ if inspect.isroutine(code) or inspect.isclass(code) else type(code).__name__
+
+
+def listed_files(paths: Sequence[str | Path] | str, key: str) -> list[Path]:
+    """The files that a user lists as deciding a result. A folder stands for all files in it."""
+    files = []
+    for path in (Path(given).expanduser() for given in ([paths] if isinstance(paths, str) else paths)):
+        if not path.exists():
+            raise InputError(f"{key} lists {path}, which does not exist.")
+        files += [path] if path.is_file() else files_in(path, "**/*")
+    return [file for file in files if "__pycache__" not in file.parts]

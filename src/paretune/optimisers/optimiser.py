@@ -16,6 +16,8 @@ class Optimiser(Component):
     group: ClassVar[str] = "optimiser"
     package: ClassVar[str] = "paretune.optimisers"
     saves_evaluations: ClassVar[bool] = False  # made for costly problems, so each evaluation is stored
+    reads_instances: ClassVar[bool] = False  # opens a problem's file itself
+    takes_only_instances: ClassVar[bool] = False  # cannot call a problem written in Python
 
     @abstractmethod
     def check(self, problem: Problem, evaluations: int) -> None:
@@ -41,8 +43,20 @@ class Optimiser(Component):
         """Seconds after which a run's process is ended."""
         return None
 
+    def label(self) -> str:
+        """The name of its player, and of its usual space in conf/space."""
+        return self.kind
+
+    def declaring(self, switches: Mapping[str, str]) -> Self:
+        """A copy that knows a space's parameters by their command-line switches."""
+        return self
+
     def settings(self) -> dict[str, Any]:
         return dict(self)
+
+    def own_defaults(self) -> dict[str, Any]:
+        """The value that each parameter has unless it is tuned, where one is known."""
+        return self.settings()
 
     def having(self, parameters: Mapping[str, Any]) -> Self:
         """A copy with other parameters. None stands for an inactive one, which keeps its value."""

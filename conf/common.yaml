@@ -1,0 +1,14 @@
+# Keys of every job.
+defaults:
+  - executor: local
+  - _self_
+
+seed: 1 # fixes every random choice
+workers: null # cores to use; all by default
+out: null # the job's folder; a new one under outputs/ by default
+name: null # the MLflow run's name
+tags: {} # its tags, such as tags.project=wing
+store: mlruns # the folder of the MLflow database, the artifacts and the stored runs
+reuse: true # take runs from the store where it has them
+dry_run: false # only count the runs and estimate the time
+time_limit: null # seconds after which the job stops; tune then closes with its best so far

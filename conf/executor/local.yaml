@@ -1,0 +1,2 @@
+# This machine's cores.
+kind: local

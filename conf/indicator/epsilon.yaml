@@ -1,0 +1,3 @@
+# The least shift that makes the front cover the reference.
+kind: epsilon
+maximise: false

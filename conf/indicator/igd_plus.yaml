@@ -1,0 +1,3 @@
+# Mean distance from each reference point to what the front dominates.
+kind: igd_plus
+maximise: false

@@ -1,0 +1,3 @@
+# Overlap with the range of the reference.
+kind: spread
+maximise: true

@@ -1,0 +1,3 @@
+# pymoo's RVEA. Its other keys are those of optimiser=pymoo.
+kind: pymoo
+algorithm: rvea

@@ -1,0 +1,3 @@
+# pymoo's SMS-EMOA. Its other keys are those of optimiser=pymoo.
+kind: pymoo
+algorithm: sms_emoa

@@ -1,0 +1,9 @@
+# Rate players in a tournament.
+defaults:
+  - scored
+  - _self_
+  - experiment: null
+
+problems: null # as in solve; the bundled ones, or all that `results` has
+players: null # default, optimiser names, best.yaml files, run ids, or {name: ..., optimiser: ..., key: value}
+results: null # or fronts made elsewhere: a CSV or Parquet file, or a folder of runs

@@ -1,0 +1,2 @@
+# Random search.
+kind: random

@@ -1,0 +1,3 @@
+from paretune.cli.main import main
+
+main()

@@ -1,0 +1,125 @@
+"""A command as a Hydra application, run once or as a sweep."""
+
+import importlib
+import os
+import sys
+import time
+import uuid
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import hydra
+from filelock import FileLock
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException
+from hydra.experimental.callback import Callback
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from paretune.base.errors import InputError, JobError
+from paretune.base.package import CONF
+from paretune.base.redaction import redact
+from paretune.cli import terminal
+from paretune.cli.arguments import quoted, split
+from paretune.jobs.machinery.config import Sweep, current_sweep
+
+_SEVERAL_HOSTS = (
+    "A sweep over several hosts cannot share a store, because SQLite is not safe across hosts. Set "
+    "MLFLOW_TRACKING_URI to a tracking server, "
+    "and give each job a run store with 'store=stores/${hydra:job.num}'."
+)
+
+
+class ReportedError(Exception):
+    """A job has shown its error. Unlike SystemExit, this lets the rest of a sweep go on."""
+
+
+class RefuseSharedStore(Callback):
+    def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
+        if not any(name in config.hydra.launcher._target_ for name in ("Basic", "Joblib", "LocalLauncher")):
+            store = OmegaConf.to_container(config)["store"]  # type: ignore[index, call-overload]
+            if "${hydra:job." not in str(store) or not os.environ.get("MLFLOW_TRACKING_URI", "").startswith(
+                "http"
+            ):
+                sys.exit(terminal.show_error(InputError(_SEVERAL_HOSTS)))  # Hydra would swallow an exception.
+
+
+def _share_of_cores(run: Any) -> tuple[int | None, AbstractContextManager]:
+    """The workers of one job of a sweep, and the turn that it must wait for."""
+    from joblib import cpu_count
+
+    if "Joblib" in run.launcher._target_:
+        at_once = (
+            run.launcher.n_jobs if run.launcher.n_jobs > 0 else max(1, cpu_count() + 1 + run.launcher.n_jobs)
+        )
+        return max(1, cpu_count() // at_once), nullcontext()
+    if "LocalLauncher" in run.launcher._target_:  # It starts all jobs at once.
+        return 1, FileLock(Path(run.sweep.dir, f"core-{run.job.num % cpu_count()}.lock"))
+    return None, nullcontext()
+
+
+class Application:
+    """The function that Hydra calls for each job, in this process or in a launcher's."""
+
+    def __init__(self, command: str, sweep: str, overrides: Sequence[str]) -> None:
+        self.command, self.sweep = command, sweep
+        parsed = OverridesParser.create().parse_overrides(list(overrides))
+        self.swept = {override.key_or_group for override in parsed if override.is_sweep_override()}
+
+    def _call(self, arguments: dict[str, Any]) -> Any:
+        function = getattr(importlib.import_module(f"paretune.jobs.{self.command}"), self.command)
+        run = HydraConfig.get()
+        if run.mode != RunMode.MULTIRUN or "out" not in arguments:
+            return function(**arguments)
+        workers, turn = _share_of_cores(run)
+        out = Path(arguments["out"] or f"outputs/{self.sweep}", str(run.job.num))
+        settings = (override.lstrip("+") for override in run.overrides.task)
+        varied = redact(" ".join(setting for setting in settings if setting.partition("=")[0] in self.swept))
+        print(f"\nJob {run.job.num}: {varied}", flush=True)
+        current_sweep.set(Sweep(self.sweep, varied))
+        with turn:
+            return function(**arguments | {"out": out, "workers": arguments["workers"] or workers})
+
+    def __call__(self, config: DictConfig) -> None:
+        terminal.show_log()
+        try:
+            arguments: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+            outcome = self._call(arguments)
+        except OmegaConfBaseException as error:
+            raise ReportedError(terminal.show_error(InputError(str(error).partition("\n")[0]))) from None
+        except (InputError, JobError) as error:
+            raise ReportedError(terminal.show_error(error)) from None
+        terminal.show_outcome(outcome)
+        if not outcome.succeeded:
+            raise ReportedError(1)
+
+
+def run(command: str, arguments: Sequence[str]) -> int:
+    """The exit status."""
+    sweep = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{command}_{uuid.uuid4().hex[:6]}"
+    try:
+        flags, overrides = split(command, arguments)
+        out = next(
+            (a[4:].strip("'\"") for a in arguments if a.startswith("out=") and "${" not in a), "outputs"
+        )
+        own = [
+            *("hydra.run.dir=.", "hydra.output_subdir=null", "hydra.job.chdir=false", "hydra.sweep.subdir=."),
+            *("hydra/job_logging=none", "hydra/hydra_logging=none", f"hydra.job.name={command}"),
+            f"hydra.sweep.dir={quoted(str(Path(out).expanduser() / '.sweeps' / sweep))}",
+            f"+hydra.callbacks.hosts._target_={__name__}.RefuseSharedStore",
+        ]
+        sys.argv[1:] = [*flags, *own, *overrides]
+        os.environ["HYDRA_FULL_ERROR"] = "1"
+        application = Application(command, sweep, overrides)
+        hydra.main(str(CONF), command, version_base="1.3")(lambda config: application(config))()
+    except ReportedError as error:
+        return error.args[0]
+    except InputError as error:
+        return terminal.show_error(error)
+    except (HydraException, OmegaConfBaseException) as error:
+        return terminal.show_error(InputError(str(error).partition("\n\nConfig search path")[0]))
+    return 0

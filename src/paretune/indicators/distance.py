@@ -1,0 +1,11 @@
+"""How far a front is from scoring any hypervolume."""
+
+import numpy as np
+
+from paretune.base.arrays import Floats
+from paretune.indicators.indicator import Indicator
+
+
+class Distance(Indicator):
+    def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
+        return np.linalg.norm(np.maximum(front - far, 0), axis=1).min()

@@ -1,0 +1,11 @@
+"""The additive epsilon indicator (Zitzler and others 2003)."""
+
+import moocore
+
+from paretune.base.arrays import Floats
+from paretune.indicators.indicator import Indicator
+
+
+class Epsilon(Indicator):
+    def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
+        return moocore.epsilon_additive(front, reference)

@@ -1,0 +1,52 @@
+"""The interface of every quality indicator."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from paretune.base.arrays import Floats
+from paretune.base.errors import InputError
+from paretune.base.settings import Component
+
+_ALIASES = {
+    "igd+": "igd_plus",
+    "hv": "hypervolume",
+    "maximum_spread": "spread",
+    "ms": "spread",
+    "eps": "epsilon",
+}
+_RESERVED = {"problem", "player", "run", "points", "status"}
+
+
+class Indicator(Component):
+    group: ClassVar[str] = "indicator"
+    package: ClassVar[str] = "paretune.indicators"
+
+    maximise: bool
+
+    @property
+    def name(self) -> str:
+        return self.kind
+
+    @abstractmethod
+    def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
+        """The value of a front against a reference front and a far corner. All objectives are minimised."""
+
+
+def create_indicator(given: Any) -> Indicator:
+    """From a name, a mapping of settings, or a user's function as itself or as `module:function`."""
+    if callable(given) or (":" in str(given) and isinstance(given, str)):
+        given = {"function": given}
+    if isinstance(given, Mapping):
+        return Indicator.create({"kind": "function", **given})
+    return Indicator.create(_ALIASES.get(str(given).lower(), str(given).lower()))
+
+
+def create_ensemble(given: Any) -> list[Indicator]:
+    ensemble = [create_indicator(item) for item in (given if isinstance(given, list | tuple) else [given])]
+    names: Sequence[str] = [indicator.name for indicator in ensemble]
+    if not names or len(set(names) - _RESERVED) < len(names):
+        raise InputError(
+            f"indicators must list at least one, with distinct names other than {sorted(_RESERVED)}."
+        )
+    return ensemble

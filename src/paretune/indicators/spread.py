@@ -1,0 +1,14 @@
+"""Maximum spread: how much of the reference's range a front's range overlaps (Goh and Tan 2007)."""
+
+import numpy as np
+
+from paretune.base.arrays import Floats
+from paretune.indicators.indicator import Indicator
+
+
+class MaximumSpread(Indicator):
+    def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
+        low, high = reference.min(axis=0), reference.max(axis=0)
+        overlap = np.minimum(front.max(axis=0), high) - np.maximum(front.min(axis=0), low)
+        shares = np.maximum(overlap, 0)[high > low] / (high - low)[high > low]
+        return np.sqrt((shares**2).mean()) if len(shares) else 0.0

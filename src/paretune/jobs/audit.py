@@ -1,0 +1,124 @@
+"""The command `audit`."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pydantic import NonNegativeInt
+
+from paretune.base.child import Child
+from paretune.base.errors import InputError, JobError, RunError
+from paretune.base.files import is_run_id, read_text
+from paretune.jobs.auditing import comparison
+from paretune.jobs.auditing.repeat import Orders, repeat
+from paretune.jobs.machinery.command import command
+from paretune.jobs.machinery.config import LIVE_OBJECT
+from paretune.jobs.machinery.folder import write_json
+from paretune.jobs.machinery.job import DIGESTS_TAG, Job, Outcome
+from paretune.report.cells import counted
+from paretune.tracking import provenance
+
+
+@dataclass(kw_only=True)
+class Audited(Outcome):
+    verdict: str  # passed or failed
+    details: dict[str, Any]  # the contents of audit.json
+
+
+def _repeat_and_compare(orders: Orders) -> dict[str, Any]:
+    if LIVE_OBJECT in read_text(orders.logged / "config.yaml"):
+        raise InputError(
+            "The job's files match their digests, but it cannot be repeated: "
+            "it was given a Python object that has "
+            "no importable name. Put that in a module, and pass it as module:object."
+        )
+    child = Child()
+    try:
+        executed, reused = child.call(repeat, orders)
+    except (JobError, RunError) as error:
+        return {"error": str(error)}
+    finally:
+        child.end()
+    repeated, mirror = orders.scratch / "repeat", orders.scratch / "files"
+    compared = comparison.result_files(orders.logged, repeated)
+    differences = [
+        d for name in compared if (d := comparison.first_difference(orders.logged, repeated, name, mirror))
+    ]
+    return {
+        "runs_repeated": executed,
+        "runs_from_store": reused,
+        "files_compared": compared,
+        "differing_files": [difference["file"] for difference in differences],
+        "first_difference": differences[0] if differences else None,
+    }
+
+
+def _failure(details: dict[str, Any]) -> str | None:
+    if details["altered_files"]:
+        return f"these logged files don't match their digests: {', '.join(details['altered_files'])}."
+    if "error" in details:
+        return f"the job could not be repeated. {details['error']}"
+    if difference := details["first_difference"]:
+        return (
+            "the results differ, first in {file}, line {line}.\n  logged:   {logged}\n  repeated: {repeated}"
+        ).format(**difference)
+    return None
+
+
+@command
+def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Audited:
+    """Check a logged job's files against their digests, repeat it without stored runs, and compare."""
+    if not is_run_id(run):
+        raise InputError(
+            f"run={run} must be an MLflow run id, of 32 digits and letters. A job's summary.json has it."
+        )
+    if job.common.dry_run:
+        raise InputError("An audit has no dry run. Use sample=N to make it short.")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder).resolve()
+        tags = job.tracker.download(run, [], logged := scratch / "logged")
+        if DIGESTS_TAG not in tags:
+            parent = f" Its job is {tags['mlflow.parentRunId']}." if "mlflow.parentRunId" in tags else ""
+            raise InputError(f"The run {run} is not a finished paretune job.{parent}")
+        details: dict[str, Any] = {
+            "run": run,
+            "altered_files": comparison.altered_files(logged, tags[DIGESTS_TAG]),
+        }
+        details["environment_differences"] = {}
+        job.start()
+        if not details["altered_files"]:
+            then = json.loads((logged / "provenance.json").read_bytes())["environment"]
+            details["environment_differences"] = comparison.environment_differences(
+                then, provenance.environment()
+            )
+            store = job.tracker.location.store
+            details |= _repeat_and_compare(
+                Orders(logged, scratch, store, sample, trust, job.seed, job.workers, dict(job.executor))
+            )
+
+    failure = _failure(details)
+    verdict = "failed" if failure else "passed"
+    details = {"format": 1, "verdict": verdict, "passed": not failure} | details
+    write_json(details, job.folder / "audit.json")
+    job.log({"passed": not failure})
+    job.tracker.parent.describe({}, {"verdict": verdict, "audited_run": run})
+    job.tracker.tag_other_run(run, "audit", verdict)
+    changes = details["environment_differences"]
+    if failure:
+        finding = f"The audit failed: {failure}"
+    else:
+        taken = (
+            f", {details['runs_from_store']} more came from the store," if details["runs_from_store"] else ""
+        )
+        finding = (
+            f"The audit passed: {counted(details['runs_repeated'], 'run')} made again{taken} and all "
+            f"{len(details['files_compared'])} result files are equal."
+        )
+    finding += "\nThe environment differs as listed above." if changes else ""
+    overview = pd.DataFrame([{"environment": key, **change} for key, change in changes.items()])
+    return Audited(
+        finding=finding, overview=overview, succeeded=not failure, verdict=verdict, details=details
+    )

@@ -1,0 +1,277 @@
+"""A command at work: its inputs, its runner, its folder and its MLflow run."""
+
+import logging
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import pandas as pd
+from joblib import cpu_count
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from paretune.base.digests import file_digest
+from paretune.base.errors import InputError, JobError
+from paretune.base.files import is_run_id
+from paretune.base.redaction import redact
+from paretune.base.settings import Settings
+from paretune.base.tables import write_table
+from paretune.base.user_code import is_installed
+from paretune.jobs.machinery.config import current_sweep, plain
+from paretune.jobs.machinery.folder import DIGESTS, OutFolder, digests_of, new_folder, write_json
+from paretune.jobs.machinery.inputs import Inputs
+from paretune.optimisers.choice import create_optimiser
+from paretune.optimisers.optimiser import Optimiser
+from paretune.problems.catalogue import Catalogue
+from paretune.problems.problem import Problem
+from paretune.runs.executors.executor import Executor
+from paretune.runs.progress import Progress
+from paretune.runs.rehearsal import Rehearsal
+from paretune.runs.runner import LedgerLine, Runner
+from paretune.runs.store import RunStore
+from paretune.tracking import provenance
+from paretune.tracking.location import Location
+from paretune.tracking.record import Record
+from paretune.tracking.tracker import Tracker
+
+if TYPE_CHECKING:
+    from paretune.report.page import Report
+
+MAX_RUNS = 5_000_000
+DIGESTS_TAG = "paretune.digests"
+Count = Annotated[int, Field(gt=0, le=2**40)]
+log = logging.getLogger(__name__)
+
+
+class Common(Settings):
+    """The keys of conf/common.yaml."""
+
+    seed: Annotated[int, Field(ge=0)]
+    workers: Annotated[PositiveInt, Field(le=4096)] | None
+    out: Path | None
+    name: Annotated[str, Field(coerce_numbers_to_str=True)] | None
+    tags: dict[str, Any] | list[Any] | str
+    store: Path
+    executor: dict[str, Any]
+    reuse: bool
+    dry_run: bool
+    time_limit: PositiveFloat | None
+
+
+@dataclass(kw_only=True)
+class Outcome:
+    """What every command returns. `overview` is the short table that the terminal shows."""
+
+    finding: str
+    overview: pd.DataFrame | None = field(default=None, repr=False)
+    whole_overview: bool = field(default=False, repr=False)
+    succeeded: bool = True
+    out: Path | None = None
+    run_id: str | None = None
+    runs_executed: int = 0
+    runs_reused: int = 0
+
+
+class Job:
+    """A command checks its input, calls `start`, and only then works and writes."""
+
+    runner: Runner
+    folder: Path  # where its files go
+
+    def __init__(self, command: str, config: Mapping[str, Any], common: Common) -> None:
+        self.command, self.common, self.seed = command, common, common.seed
+        self.config: dict[str, Any] = dict(config)  # A command may put resolved values here before `start`.
+        self.workers = common.workers or cpu_count()
+        self.planned_runs = 0
+        self.inputs = Inputs()
+        self.executor = Executor.create(common.executor)
+        self.sweep, varied = current_sweep.get() or (None, "")
+        name = f"{common.name or command.replace('_', '-')} {varied}".strip()
+        self.tracker = Tracker(Location.of(common.store), name)
+        self._code_files: dict[Path, None] = {}
+        self._out: OutFolder | None = None
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+    def input(self, path: str | Path) -> Path:
+        """Note a file that the job reads, so that a copy is logged."""
+        return self.inputs.add(path)
+
+    def fetch(self, reference: str | Path, name: str) -> Path:
+        """An input given as a file, or as the folder or run id of an earlier job that wrote `name`."""
+        expected = Path(reference, name)
+        if is_run_id(reference) and not Path(reference).exists():
+            actual = Path(self._scratch.name, expected)
+            self.tracker.download(str(reference), [name], actual.parent)
+            if not actual.exists():
+                raise InputError(f"The run {reference} has no {name}. Give the id of a job that wrote one.")
+            self.tracker.parent.describe({}, {"input_run": reference})
+            return self.inputs.add(expected, actual)
+        return self.input(expected) if self.input(reference).is_dir() else self.input(reference)
+
+    def depends_on(self, files: Iterable[Path]) -> None:
+        """Note the user's code and data behind the runs."""
+        for file in files:
+            self._code_files[file] = None
+            self.inputs.add_source(file)
+
+    def optimiser(self, given: Any) -> Optimiser:
+        """The job's optimiser, with all its settings in the logged config."""
+        optimiser = create_optimiser(given, self.fetch)
+        self.config["optimiser"] = optimiser.settings()
+        return optimiser
+
+    def problems(
+        self, given: Any, options: Mapping[str, Any], optimisers: Sequence[Optimiser] = ()
+    ) -> list[Problem]:
+        """The problems that a user named, in the form that these optimisers take."""
+        reads = bool(optimisers) and all(optimiser.reads_instances for optimiser in optimisers)
+        only = reads and any(optimiser.takes_only_instances for optimiser in optimisers)
+        problems = Catalogue(self.input, reads, only).resolve(given, options)
+        for problem in problems:
+            if getattr(problem, "costly", False):
+                self.depends_on(problem.sources)
+            for file in problem.sources:
+                self.inputs.add_source(file)
+        for optimiser in optimisers:
+            self.depends_on(optimiser.user_files())
+        return problems
+
+    def _new_runner(self, progress: Progress) -> Runner:
+        kind = Rehearsal if self.common.dry_run else Runner
+        store = RunStore(self.tracker.location.store)
+        return kind(store, self._open_pool, self.workers, progress, self.common.reuse)
+
+    def _open_pool(self) -> Any:
+        return self.executor.open(self.workers, [file for file in self._code_files if not is_installed(file)])
+
+    def start(self, runs: int = 0) -> None:
+        """Claim `out` and open the stores. `runs` is how many the job will ask for."""
+        if runs > MAX_RUNS:
+            raise InputError(f"This job needs {runs:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
+        self.planned_runs = runs
+        if self.common.dry_run:
+            self.folder = Path(self._scratch.name, "out")
+            self.folder.mkdir()
+        else:
+            self._begin_record()
+        self.runner = self._new_runner(Progress(self.command.replace("_", "-"), runs))
+        if self.common.time_limit:
+            self.runner.deadline = time.monotonic() + self.common.time_limit
+
+    def _begin_record(self) -> None:
+        config = redact(plain({"command": self.command} | self.config | {"executor": dict(self.executor)}))
+        self._out = OutFolder((self.common.out or new_folder(self.command)).expanduser(), config)
+        self.folder = self._out.draft
+        self._provenance = {
+            "format": provenance.FORMAT_VERSION,
+            "command_line": redact(" \0".join(sys.orig_argv)).split(" \0"),
+            "environment": provenance.environment(),
+        } | self.inputs.copy_to(self.folder)
+        write_json(self._provenance, self.folder / "provenance.json")
+        if diff := provenance.git_diff():
+            (self.folder / "git.diff").write_text(diff, encoding="utf-8")
+        given = self.common.tags
+        tags = (
+            given
+            if isinstance(given, dict)
+            else dict.fromkeys([given] if isinstance(given, str) else given, True)
+        )
+        ours = {"command": self.command, "sweep": self.sweep, "out": str(self._out.path)}
+        ours["mlflow.source.git.commit"] = self._provenance["environment"]["git_commit"]
+        self.tracker.parent.describe(config | {"tags": None, "out": None, "name": None}, plain(tags) | ours)
+        self.tracker.start()
+
+    def table(self, name: str, table: pd.DataFrame) -> None:
+        write_table(table, self.folder / f"{name}.csv")
+
+    def report(self, report: "Report") -> None:
+        from paretune.report.page import write_report
+
+        write_report(report, self.folder)
+
+    def log(self, metrics: Mapping[str, Any]) -> None:
+        """Headline metrics of the job's own MLflow run."""
+        self.tracker.parent.log(metrics)
+
+    def child(self, name: str, parameters: Mapping[str, Any], role: str) -> Record:
+        """A child run. Its `role`, such as 'player', is a tag to filter by."""
+        return self.tracker.child(name, plain(parameters), {"role": role, "sweep": self.sweep})
+
+    def _write_ledger(self) -> None:
+        if self.runner.ledger:
+            self.table("runs", pd.DataFrame(sorted(self.runner.ledger.values()), columns=LedgerLine._fields))
+        if self.runner.failures:
+            failures = sorted(
+                (label, redact(failure.message)) for label, failure in self.runner.failures.values()
+            )
+            self.table("failures", pd.DataFrame(failures, columns=["run", "error"]))
+
+    def _remarks(self) -> list[str]:
+        remarks = []
+        if self.runner.failures:
+            remarks.append(
+                f"{len(self.runner.failures)} of the runs or evaluations failed; failures.csv says why."
+            )
+        if self.runner.reused and self._code_files:
+            names = [file.name for file in self._code_files]
+            listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+            remarks.append(
+                f"Stored runs of your code were reused, as these files are unchanged: {listed}. "
+                "If anything else "
+                "decides its results, list that in optimiser.sources, or run again with reuse=false."
+            )
+        return remarks
+
+    def finish(self, outcome: Outcome) -> None:
+        """Write the record of a job that came to its end, and complete its outcome."""
+        assert self._out
+        self.runner.close()
+        self._write_ledger()
+        for remark in self._remarks():
+            log.warning(remark)
+        outcome.out, outcome.runs_executed, outcome.runs_reused = (
+            self._out.path,
+            self.runner.executed,
+            self.runner.reused,
+        )
+        summary = {"runs_executed": outcome.runs_executed, "runs_reused": outcome.runs_reused}
+        summary |= {"runs_failed": len(self.runner.failures)}
+        self.log(summary)
+        self.tracker.parent.describe({}, {"mlflow.note.content": outcome.finding})
+        notes = {"finding": redact(outcome.finding), "stopped_after": self.runner.stopped_after}
+        try:
+            outcome.run_id = self.tracker.run_id()
+            write_json({"run_id": outcome.run_id} | summary | notes, self.folder / "summary.json")
+            write_json(digests_of(self.folder), self.folder / DIGESTS)
+            self.tracker.parent.describe({}, {DIGESTS_TAG: file_digest(self.folder / DIGESTS)})
+            self.tracker.parent.attach(self.folder)
+            self.tracker.finish("FINISHED" if outcome.succeeded else "FAILED")
+        except JobError as error:
+            self.tracker.abandon()
+            advice = f"The results are in {outcome.out}. Repeat the command to log them; its runs are stored."
+            raise JobError(f"{error} {advice}") from None
+        finally:
+            self._out.publish(complete=True)
+            self._out = None
+
+    def abort(self, error: BaseException) -> None:
+        """Keep the finished runs of a job that failed or was interrupted, and mark its MLflow run."""
+        if hasattr(self, "runner"):
+            self.runner.close()
+        if self._out and isinstance(error, Exception):
+            with suppress(OSError, AttributeError):
+                self._write_ledger()
+            self.tracker.parent.describe({}, {"error": str(error)})
+            self.tracker.parent.attach(self.folder)
+            try:
+                self.tracker.finish("FAILED")
+            except JobError:
+                self.tracker.abandon()
+            self._out.publish(complete=False)
+        elif self._out:
+            self.tracker.abandon()
+            self._out.release()

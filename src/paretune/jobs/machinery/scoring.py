@@ -1,0 +1,148 @@
+"""What the jobs that score fronts share: their keys, and the files and MLflow runs made of a contest."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from paretune.base.arrays import Floats
+from paretune.base.errors import InputError, unknown
+from paretune.base.files import read_mapping
+from paretune.base.settings import Settings
+from paretune.base.user_code import source_files
+from paretune.indicators.frame import frames_from
+from paretune.indicators.indicator import create_ensemble, create_indicator
+from paretune.jobs.machinery.folder import write_json
+from paretune.jobs.machinery.job import Count, Job
+from paretune.optimisers.optimiser import Optimiser
+from paretune.problems.problem import Problem
+from paretune.rating.contest import Contest, fronts_table
+from paretune.rating.paper_table import paper_table
+from paretune.rating.referee import Referee
+from paretune.rating.results import read_point_sets
+from paretune.rating.standings import Standings
+from paretune.report.contest import PLAYERS_DRAWN, ContestTables
+from paretune.report.fronts import PROBLEMS_DRAWN
+
+
+class TableKeys(Settings):
+    indicator: Any
+    reference_point: list[float] | dict[str, list[float]] | None
+    reference_front: Path | dict[str, Path] | None
+
+
+class Scored(Settings):
+    """The keys of conf/scored.yaml."""
+
+    problems: Any
+    evaluations: Count
+    runs: Count
+    problem_options: dict[str, Any]
+    indicators: Any
+    frame: dict[str, Any] | str | Path | None
+    table: dict[str, Any]
+
+
+def check_players(optimisers: Sequence[Optimiser], problems: Sequence[Problem], evaluations: int) -> None:
+    for optimiser in optimisers:
+        for problem in problems:
+            optimiser.check(problem, evaluations)
+
+
+def _by_problem(given: Any, key: str, problems: Sequence[Problem], read: Any) -> dict[str, Floats]:
+    """A setting for all problems, or for some by name, as minimised points."""
+    named = {problem.name: problem for problem in problems}
+    points = {}
+    for name, value in (
+        given if isinstance(given, dict) else dict.fromkeys(named if given else (), given)
+    ).items():
+        if name not in named:
+            raise unknown(f"problem in {key}", name, named)
+        values = np.asarray(read(value))
+        if named[name].objectives not in (0, values.shape[-1]):
+            raise InputError(
+                f"{key} has {values.shape[-1]} objectives, and {name} has {named[name].objectives}."
+            )
+        points[name] = named[name].as_shown(values)
+    return points
+
+
+class Scoring:
+    """Making one checks the keys. `open` starts the job."""
+
+    referee: Referee
+
+    def __init__(self, job: Job, keys: Scored, problems: Sequence[Problem]) -> None:
+        self.job, self.problems = job, list(problems)
+        self.indicators = create_ensemble(keys.indicators)
+        table = TableKeys.checked(keys.table, "table.")
+        self._tabled = create_indicator(table.indicator)
+        for indicator in [*self.indicators, self._tabled]:
+            for file in source_files(indicator.function) if hasattr(indicator, "function") else ():
+                job.inputs.add_source(file)
+        frame = (
+            keys.frame
+            if isinstance(keys.frame, dict | None)
+            else read_mapping(job.fetch(keys.frame, "frame.json"))
+        )
+        self._frames = frames_from(frame, self.problems) if frame else {}
+        self._points = _by_problem(table.reference_point, "table.reference_point", problems, list)
+        self._fronts = _by_problem(
+            table.reference_front,
+            "table.reference_front",
+            problems,
+            lambda f: np.vstack(read_point_sets(job.input(f))),
+        )
+
+    def open(self, runs: int) -> Referee:
+        self.job.start(runs)
+        self.referee = Referee(self.problems, self.indicators, self._frames, self.job.runner)
+        return self.referee
+
+    def write(self, contest: Contest, standings: Standings | None, *, fronts: bool = True) -> ContestTables:
+        """Write a contest's tables, and return those that its report is drawn from."""
+        write_json(self.referee.frames(), self.job.folder / "frame.json", indent=None)
+        best = standings.leaderboard.player.tolist() if standings else contest.players
+        drawn = contest.only(best[:PLAYERS_DRAWN], [s.problem.name for s in contest.scorers[:PROBLEMS_DRAWN]])
+        references = [
+            (scorer.problem, "Pareto front" if scorer.is_fixed else "best found", 1, scorer.reference_front())
+            for scorer in drawn.scorers
+        ]
+        tables = ContestTables(
+            fronts=contest.fronts() if fronts else drawn.fronts(),
+            references=fronts_table(references),
+            indicators=contest.indicators(),
+            table=paper_table(contest, self._tabled, self._points, self._fronts),
+            wins=contest.wins() if standings else None,
+            maximised={scorer.problem.name: scorer.problem.maximised for scorer in drawn.scorers},
+            drawn=drawn.players,
+        )
+        for name in ("fronts", "indicators", "table", "wins")[0 if fronts else 1 :]:
+            if getattr(tables, name) is not None:
+                self.job.table(name, getattr(tables, name))
+        return tables
+
+    def write_standings(self, standings: Standings, prefix: str = "") -> None:
+        self.job.table(f"{prefix}leaderboard", standings.leaderboard)
+        self.job.table(f"{prefix}pairs", standings.pairs)
+
+    def mean_indicators(self, indicators: pd.DataFrame, player: str) -> dict[str, float]:
+        own = indicators[indicators.player == player]
+        return (
+            own.groupby("problem")[[indicator.name for indicator in self.indicators]].mean().mean().to_dict()
+        )
+
+    def log_players(
+        self,
+        standings: Standings,
+        indicators: pd.DataFrame,
+        settings: Mapping[str, Mapping[str, Any]],
+        role: str,
+    ) -> None:
+        """A child run per player, with its settings, its rating and its mean indicators."""
+        for row in standings.leaderboard.to_dict("records"):
+            player = row.pop("player")
+            child = self.job.child(player, {"optimiser": settings.get(player, {})}, role)
+            child.log(row | self.mean_indicators(indicators, player))

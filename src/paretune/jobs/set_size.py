@@ -1,0 +1,140 @@
+"""The command `set-size`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import pandas as pd
+from pydantic import Field
+
+from paretune.jobs.machinery.command import command
+from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.scoring import Scored
+from paretune.jobs.machinery.tuning_setup import Choice, Searched, Setup
+from paretune.rating.contest import Contest
+from paretune.rating.standings import Standings, check_size
+from paretune.report.tuning import set_size_report
+from paretune.tuning.history import with_parameters
+from paretune.tuning.problem_sets import by_size, problem_sets, size_finding
+from paretune.tuning.tuning import Tuning
+
+_LEADING = ["set", "problem", "ranking"]
+
+
+@dataclass(kw_only=True)
+class SetSizes(Outcome):
+    sets: pd.DataFrame
+    leaderboard: pd.DataFrame
+    pairs: pd.DataFrame
+
+
+class _Rankings:
+    """The study's tournaments. Each is a child run, and a part of two long tables."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._held: list[tuple[dict[str, Any], Standings]] = []
+
+    def add(self, name: str, standings: Standings, **keys: str) -> None:
+        self._held.append((dict.fromkeys(_LEADING) | keys, standings))
+        board = standings.leaderboard
+        child = self._job.child(name, keys | {"leader": board.player[0]}, "ranking")
+        child.log(
+            {f"rating.{player}": rating for player, rating in zip(board.player, board.rating, strict=True)}
+        )
+
+    def write(self, table: str) -> pd.DataFrame:
+        joined = pd.concat(
+            [getattr(held, table).assign(**keys) for keys, held in self._held], ignore_index=True
+        )
+        self._job.table(table, joined)
+        return joined
+
+
+def _versus_default(
+    contest: Contest, player: str, problems: list[str], seed: int, prefix: str
+) -> dict[str, Any]:
+    if not problems:
+        return dict.fromkeys([f"{prefix}share", f"{prefix}verdict"])
+    result = contest.only([player, "default"], problems).standings(seed).between(player, "default")
+    return {f"{prefix}share": result.win_share, f"{prefix}verdict": result.verdict}
+
+
+def _sets_table(
+    job: Job, sets: dict[str, list[str]], choices: dict[str, Choice], contest: Contest, overall: Standings
+) -> pd.DataFrame:
+    everything = [scorer.problem.name for scorer in contest.scorers]
+    largest = f"set {max(sets, key=lambda name: len(sets[name]))}"
+    board, rows = overall.leaderboard.set_index("player"), []
+    for name, members in sets.items():
+        player, unseen = f"set {name}", [problem for problem in everything if problem not in members]
+        share, error = contest.share(player, largest) if player != largest else (0.5, 0.0)
+        row = {
+            "set": name,
+            "size": len(members),
+            "problems": " ".join(members),
+            "runs_spent": choices[name].runs_spent,
+        }
+        row |= board.loc[player, ["rating", "low", "high"]].to_dict()
+        row |= _versus_default(contest, player, everything, job.seed, "")
+        row |= _versus_default(contest, player, members, job.seed, "seen_")
+        row |= _versus_default(contest, player, unseen, job.seed, "unseen_")
+        rows.append(row | {"share_vs_largest": round(share, 6), "error_vs_largest": round(error, 6)})
+    return with_parameters(pd.DataFrame(rows), [choice.winner for choice in choices.values()])
+
+
+@command
+def set_size(
+    job: Job,
+    scored: Scored,
+    searched: Searched,
+    orders: Annotated[int, Field(ge=1, le=100)],
+    subsets: dict | list | None,
+) -> SetSizes:
+    """Tune on growing sets of problems, and compare the winners on every problem."""
+    setup = Setup(job, scored, searched)
+    scoring, named = setup.scoring, {problem.name: problem for problem in setup.problems}
+    sets = problem_sets(list(named), orders, subsets, job.seed)
+    check_size(len(sets) + 1, (len(sets) + 1) * scored.runs)
+    plans = {
+        name: setup.tuner.plan(searched.budget, len(members), scored.runs) for name, members in sets.items()
+    }
+    closing_runs = (len(sets) + 1) * scored.runs * len(scoring.problems)
+    referee = scoring.open(sum(plan.runs for plan in plans.values()) + closing_runs)
+
+    rankings, choices, children = _Rankings(job), {}, {}
+    for number, (name, members) in enumerate(sets.items(), 1):
+        problems = [named[member] for member in members]
+        tuning = Tuning(setup.target, problems, setup.tuner, plans[name], referee, job.seed, f"set {name} ")
+        tuning.search(may_stop=False)
+        choice = choices[name] = setup.choose(tuning, job.folder / "sets" / str(number))
+        parameters = {"set": name, "size": len(members), "problems": members, "best": choice.winner}
+        children[name] = job.child(f"set {name}", parameters, "set")
+        if choice.standings:
+            rankings.add(f"repetitions of set {name}", choice.standings, ranking="repetitions", set=name)
+
+    rivals = {f"set {name}": choice.winner for name, choice in choices.items()} | {"default": setup.default}
+    contest = tuning.meet(rivals, scoring.problems, scored.runs, "closing")
+    for problem in scoring.problems:
+        standings = contest.only(problems=[problem.name]).standings(job.seed)
+        rankings.add(f"winners on {problem.name}", standings, ranking="winners", problem=problem.name)
+    scoring.write_standings(overall := contest.standings(job.seed), "overall_")
+    tables = scoring.write(contest, overall)
+    leaderboard, pairs = rankings.write("leaderboard"), rankings.write("pairs")
+
+    job.table("sets", table := _sets_table(job, sets, choices, contest, overall))
+    job.table("sizes", sizes := by_size(table))
+    for row in table.to_dict("records"):
+        shares = {"win_share_vs_default": row["share"], "unseen_win_share_vs_default": row["unseen_share"]}
+        means = scoring.mean_indicators(tables.indicators, f"set {row['set']}")
+        children[row["set"]].log(shares | means | {"rating": row["rating"], "search_runs": row["runs_spent"]})
+    job.log({"win_share_vs_default": table.share.mean()})
+    finding = size_finding(sizes, contest.only(contest.players[:2]).standings(job.seed).too_few_runs)
+    job.report(
+        set_size_report(
+            finding, table, sizes, leaderboard, overall.leaderboard, overall.pairs, rivals, tables
+        )
+    )
+    overview = table[
+        ["set", "size", "runs_spent", "rating", "share", "verdict", "unseen_share", "unseen_verdict"]
+    ]
+    return SetSizes(finding=finding, overview=overview, sets=table, leaderboard=leaderboard, pairs=pairs)

@@ -1,0 +1,139 @@
+"""The command `tune`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from paretune.jobs.machinery.command import command
+from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.scoring import Scored
+from paretune.jobs.machinery.tuning_setup import Searched, Setup
+from paretune.rating.standings import Standings
+from paretune.report.ratings import settings_text
+from paretune.report.tuning import SearchTables, tune_report
+from paretune.tuning import history
+from paretune.tuning.tuning import Tuning
+
+
+@dataclass(kw_only=True)
+class Tuned(Outcome):
+    best: dict[str, Any]  # the winner's active parameters
+    optimiser: dict[str, Any]  # all its settings, ready for `solve` or `rank`
+    verdict: str  # against the default: better, worse or unclear
+    history: pd.DataFrame
+    leaderboard: pd.DataFrame
+    pairs: pd.DataFrame
+
+
+class _Repetitions:
+    """A child run per repetition, which gains a step of metrics with each generation."""
+
+    def __init__(self, job: Job, tuning: Tuning) -> None:
+        self._searches = tuning.searches
+        self._children = [
+            job.child(f"search {s.number}", {"repetition": s.number}, "repetition") for s in self._searches
+        ]
+        self._logged = [0] * len(self._searches)
+
+    def log_new_generations(self) -> None:
+        panel = history.panel_of(self._searches)
+        for at, (search, child) in enumerate(zip(self._searches, self._children, strict=True)):
+            for lead in search.leads[self._logged[at] :]:
+                (share,) = history.panel_shares(search, [lead.candidate], panel)
+                values = {
+                    f"best.{key}": v
+                    for key, v in lead.candidate.parameters.items()
+                    if isinstance(v, int | float)
+                }
+                child.log(
+                    {
+                        "panel_share": share,
+                        "best_rating": lead.candidate.rating,
+                        "runs_spent": lead.runs_spent,
+                    }
+                    | values,
+                    lead.generation,
+                )
+            self._logged[at] = len(search.leads)
+
+
+def _verdict(standings: Standings, where: str) -> str:
+    result = standings.between("tuned", "default")
+    share = f"It wins {result.win_share:.0%} of its games {where}"
+    if standings.too_few_runs:
+        return (
+            f"{share}, but with too few runs for any verdict it is not shown to be better than the default."
+        )
+    if result.verdict == "unclear":
+        return f"{share}, and is not shown to be better than the default (p = {result.p_value:.2g})."
+    return f"{share}, and is {result.verdict} than the default (p = {result.p_value:.2g})."
+
+
+def _against_default(standings: Standings, prefix: str = "") -> dict[str, float]:
+    result = standings.between("tuned", "default")
+    return {f"{prefix}win_share_vs_default": result.win_share, f"{prefix}p_value_vs_default": result.p_value}
+
+
+@command
+def tune(job: Job, scored: Scored, searched: Searched) -> Tuned:
+    """Search an optimiser's parameters, and test the winner against the default on new seeds."""
+    setup = Setup(job, scored, searched)
+    scoring, space = setup.scoring, setup.target.space
+    plan = setup.tuner.plan(searched.budget, len(setup.problems), scored.runs)
+    closing_runs = 2 * scored.runs * len(scoring.problems)
+    tuning = Tuning(
+        setup.target, setup.problems, setup.tuner, plan, scoring.open(plan.runs + closing_runs), job.seed
+    )
+
+    job.runner.runs_after_deadline = plan.runs_to_choose + closing_runs
+    tuning.search(_Repetitions(job, tuning).log_new_generations)
+    job.runner.deadline = None
+    choice = setup.choose(tuning, job.folder)
+    if choice.contest and choice.standings:
+        finalists = {name: setup.settings(parameters) for name, parameters in tuning.finalists().items()}
+        scoring.log_players(choice.standings, choice.contest.indicators(), finalists, "finalist")
+
+    rivals = {"tuned": choice.winner, "default": setup.default}
+    contest = tuning.meet(rivals, scoring.problems, scored.runs, "closing")
+    standings = contest.only(problems=[problem.name for problem in setup.problems]).standings(job.seed)
+    scoring.write_standings(standings)
+    tables = scoring.write(contest, standings)
+    seen = tables.indicators[tables.indicators.problem.isin([problem.name for problem in setup.problems])]
+    scoring.log_players(standings, seen, {name: setup.settings(rivals[name]) for name in rivals}, "player")
+    best = {name: value for name, value in choice.winner.items() if value is not None}
+    verdict = standings.between("tuned", "default").verdict
+    job.log(
+        _against_default(standings)
+        | scoring.mean_indicators(seen, "tuned")
+        | {"search_runs": choice.runs_spent}
+    )
+    job.tracker.parent.describe({"best": best}, {"verdict": verdict})
+    finding = f"The winner has {settings_text(best)}. {_verdict(standings, 'on new seeds')}"
+    if setup.tests:
+        unseen = contest.only(problems=[problem.name for problem in setup.tests]).standings(job.seed)
+        scoring.write_standings(unseen, "test_")
+        job.log(_against_default(unseen, "test_"))
+        finding += f" {_verdict(unseen, 'on the test problems')}"
+    if setup.guessed:
+        finding += (
+            f" The default takes midpoints and first levels for {', '.join(setup.guessed)}, "
+            "as space.defaults lacks them."
+        )
+    if tuning.cut_short:
+        finding += f" The time limit ended the search after {choice.runs_spent} of {plan.runs} runs."
+
+    job.table("importance", importance := history.importance_table(space, tuning.searches, choice.history))
+    logarithmic = [parameter.name for parameter in space.parameters if parameter.log]
+    search = SearchTables(choice.history, choice.leaders, importance, best, logarithmic)
+    job.report(tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search))
+    return Tuned(
+        finding=finding,
+        overview=standings.leaderboard,
+        best=best,
+        optimiser=setup.settings(choice.winner),
+        verdict=verdict,
+        history=choice.history,
+        leaderboard=standings.leaderboard,
+        pairs=standings.pairs,
+    )

@@ -1,0 +1,61 @@
+"""From what users write in `optimiser` and `players` to Optimisers."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from paretune.base import user_code
+from paretune.base.errors import InputError
+from paretune.base.files import is_run_id, read_mapping
+from paretune.base.package import choices
+from paretune.optimisers.optimiser import Optimiser
+
+FORMAT_VERSION = 1  # of best.yaml
+Fetch = Callable[[Any, str], Path]
+
+
+def _saved_settings(path: Path) -> dict[str, Any]:
+    content = read_mapping(path)
+    if content.get("format", FORMAT_VERSION) != FORMAT_VERSION:
+        raise InputError(f"{path} has format {content['format']}, from a later paretune. Upgrade to use it.")
+    settings = content.get("optimiser")
+    if not isinstance(settings, dict):
+        raise InputError(
+            f"{path} needs 'optimiser:' with its settings below, as in a tuning job's best.yaml."
+        )
+    return {"kind": "moead"} | settings
+
+
+def is_saved(given: Any) -> bool:
+    """Whether this names a best.yaml, or the folder or run id of the job that wrote one."""
+    if not isinstance(given, str | Path) or given in choices("optimiser"):
+        return False
+    return Path(given).expanduser().exists() or str(given).endswith((".yaml", ".yml")) or is_run_id(given)
+
+
+def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
+    if isinstance(given, Mapping):
+        changes = dict(given)
+        return _settings(changes.pop("kind", "moead"), fetch) | changes
+    if is_saved(given):
+        return _saved_settings(fetch(given, "best.yaml"))
+    if callable(given) or ":" in str(given):
+        from_pymoo = any(
+            cls.__module__.startswith("pymoo.") for cls in getattr(user_code.load(given), "__mro__", ())
+        )
+        return (
+            {"kind": "pymoo", "algorithm": given} if from_pymoo else {"kind": "function", "function": given}
+        )
+    return {"kind": given}
+
+
+def create_optimiser(given: Any, fetch: Fetch) -> Optimiser:
+    """From a name, a function, a pymoo class or a saved winner, or a mapping with one of those as its `kind`."""
+    return given if isinstance(given, Optimiser) else Optimiser.create(_settings(given, fetch))
+
+
+def saved_default(path: Path) -> dict[str, Any]:
+    """The settings of the default that a saved winner was tuned against."""
+    changes = read_mapping(path).get("default")
+    settings = _saved_settings(path)
+    return settings | changes if isinstance(changes, dict) else {"kind": settings["kind"]}

@@ -1,0 +1,76 @@
+"""A user's program as the optimiser."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from paretune.base import programs
+from paretune.base.errors import InputError
+from paretune.optimisers import foreign
+from paretune.problems.own import Instance
+from paretune.problems.problem import Front, Problem
+
+
+def _text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class Command(foreign.Foreign):
+    reads_instances: ClassVar[bool] = True
+    takes_only_instances: ClassVar[bool] = True
+
+    command: str
+    switches: dict[str, str]
+
+    def _arguments(self) -> list[str]:
+        return programs.split_command(self.command, "optimiser.command")
+
+    def check(self, problem: Problem, evaluations: int) -> None:
+        used, parameters = programs.placeholders(self._arguments()), self.model_extra or {}
+        if strange := used - {"problem", "seed", "evaluations", "parameters", *parameters}:
+            raise InputError(
+                f"optimiser.command has {{{min(strange)}}}. It may have {{problem}}, {{seed}}, "
+                f"{{evaluations}}, "
+                "{parameters}, and any parameter's name in braces."
+            )
+        if "seed" not in used:
+            raise InputError("optimiser.command needs {seed}, or its runs could not be repeated.")
+        if "parameters" not in used and (unused := parameters.keys() - used):
+            raise InputError(
+                f"optimiser.command needs {{parameters}}, or '{min(unused)}' would not reach the program."
+            )
+        if not isinstance(problem, Instance):
+            raise InputError(f"A program takes problems as files or names, and {problem.name} is neither.")
+
+    def _switched_parameters(self) -> list[str]:
+        """A switch that ends in a space is an argument apart from its value."""
+        arguments = []
+        for name, value in self.parameters().items():
+            switch = self.switches.get(name, f"--{name} ")
+            words = switch.split()
+            if not words:
+                arguments += _text(value).split()  # As in irace, such a value is itself a switch.
+            elif switch[-1].isspace():
+                arguments += [*words, _text(value)]
+            else:
+                arguments += [*words[:-1], words[-1] + _text(value)]
+        return arguments
+
+    def run(self, problem: Instance, evaluations: int, seed: int) -> Front:
+        values: dict[str, Any] = {
+            name: [] if v is None else _text(v) for name, v in (self.model_extra or {}).items()
+        }
+        values |= {"problem": problem.reference, "seed": str(seed), "evaluations": str(evaluations)}
+        arguments = programs.substitute(
+            self._arguments(), values | {"parameters": self._switched_parameters()}
+        )
+        return foreign.reported_front(programs.run_program(arguments, self.timeout), None, problem)
+
+    def time_limit(self) -> None:
+        """The program is ended by `run` itself, which keeps its error output."""
+
+    def user_files(self) -> list[Path]:
+        return programs.named_files(self._arguments()) + super().user_files()
+
+    def declaring(self, switches: Mapping[str, str]) -> Self:
+        return self.having({"switches": self.switches | dict(switches)})

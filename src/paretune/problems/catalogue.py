@@ -1,0 +1,148 @@
+"""From what users write in `problems` to Problems."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from paretune.base import user_code
+from paretune.base.errors import InputError, unknown
+from paretune.base.files import files_in, read_mapping
+from paretune.problems import bbob
+from paretune.problems.ordering import bundled, published
+from paretune.problems.own import FunctionProblem, Instance, ProgramProblem
+from paretune.problems.problem import Problem
+from paretune.problems.pymoo_problem import PymooProblem, build_named, is_pymoo_problem
+
+MAX_PROBLEMS = 10_000
+SETS = {
+    "bundled": list(bundled.FILES),
+    "published": list(published.NAMES),
+    "bbob-biobj": [f"bbob-biobj-{function}" for function in bbob.FUNCTIONS],
+}
+_PYMOO_NAMES = {"dimension": "n_var", "objectives": "n_obj"}
+
+
+def _build(make: Callable[..., Problem], subject: Any, options: dict[str, Any]) -> Problem:
+    try:
+        return make(subject, **options)
+    except TypeError as error:
+        wrong = re.search(r"unexpected keyword argument '(.+?)'", str(error))
+        reason = f"It has no option '{wrong[1]}'" if wrong else f"One of {options} has the wrong type"
+        raise InputError(f"Cannot set up the problem {subject}. {reason}.") from error
+
+
+def _test_order(path: Path, **options: Any) -> Problem:
+    from paretune.problems.ordering.problem import OrderProblem
+
+    return OrderProblem.from_file(path, **options)
+
+
+def _from_pymoo(given: Any, options: dict[str, Any]) -> Problem | None:
+    """`given` is one of pymoo's names, or a user's class, instance or `module:object`."""
+    arguments = {_PYMOO_NAMES.get(key, key): value for key, value in options.items()}
+    name, maximise = arguments.pop("name", None), arguments.pop("maximise", ())
+    if isinstance(given, str) and ":" not in given:
+        problem = build_named(given.lower(), arguments)
+        return problem and PymooProblem(problem, name or given.lower(), arguments, None, maximise)
+    problem = user_code.load(given)
+    if inspect.isclass(problem):
+        problem = _build(lambda cls, **keywords: cls(**keywords), problem, arguments)
+    elif arguments:
+        raise InputError(
+            f"{user_code.name_of(given)} is built already, so it takes no '{next(iter(arguments))}'."
+        )
+    return PymooProblem(problem, name or user_code.name_of(given), arguments, given, maximise)
+
+
+def _from_code(given: Any, options: dict[str, Any]) -> Problem | None:
+    code = user_code.load(given)
+    if isinstance(code, Problem):
+        code.sources += tuple(user_code.source_files(given)) if isinstance(given, str) else ()
+        return code
+    if is_pymoo_problem(code):
+        return _from_pymoo(given, options)
+    return _build(FunctionProblem, given, options) if callable(code) else None
+
+
+def _from_name(name: str, options: dict[str, Any]) -> Problem | None:
+    lowered = name.lower()
+    if lowered in bundled.FILES or lowered in published.NAMES:
+        file = bundled.FILES.get(lowered) or published.fetch(lowered)
+        return _build(_test_order, file, {"name": lowered} | options)
+    if match := re.fullmatch(r"bbob-biobj-f?(\d+)", lowered):
+        return _build(bbob.BbobProblem, int(match[1]), options)
+    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+        return _from_code(name, options)
+    return _from_pymoo(name, options) if re.fullmatch(r"[\w-]+", name) else None
+
+
+class Catalogue:
+    """`note` is told of each file and folder that is read.
+
+    For an optimiser that `reads_instances`, files and unknown names are passed on unread. For one that
+    `takes_only_instances`, all names are.
+    """
+
+    def __init__(
+        self, note: Callable[[str], Path], reads_instances: bool, takes_only_instances: bool
+    ) -> None:
+        self._note, self._reads_instances, self._only_instances = note, reads_instances, takes_only_instances
+
+    def resolve(self, given: Any, options: Mapping[str, Any]) -> list[Problem]:
+        problems: dict[str, Problem] = {}
+        for problem in self._expand(given, dict(options)):
+            if problems.setdefault(problem.name, problem).identity != problem.identity:
+                raise InputError(f"Two problems are named '{problem.name}'. Rename one, or give it a 'name'.")
+            if len(problems) > MAX_PROBLEMS:
+                raise InputError(f"A job can have at most {MAX_PROBLEMS:,} problems.")
+        if not problems:
+            raise InputError(f"problems={given} names no problem.")
+        return list(problems.values())
+
+    def _expand(self, given: Any, options: dict[str, Any]) -> Iterator[Problem]:
+        if isinstance(given, list | tuple):
+            for item in given:
+                yield from self._expand(item, options)
+        elif isinstance(given, Mapping):
+            options = options | dict(given)
+            if "program" in options:
+                yield _build(ProgramProblem, options.pop("program"), options)
+            elif "problem" in options:
+                yield from self._expand(options.pop("problem"), options)
+            else:
+                raise InputError(f"The problem {dict(given)} needs the key 'problem' or 'program'.")
+        elif isinstance(given, str | Path | int):
+            yield from self._expand_text(str(given), options)
+        elif problem := _from_code(given, options):
+            yield problem
+        else:
+            raise InputError(
+                f"{given!r} is not a problem. Give a name, a file, a function or a pymoo problem."
+            )
+
+    def _expand_text(self, text: str, options: dict[str, Any]) -> Iterator[Problem]:
+        path = Path(text).expanduser()
+        if text in SETS and not (self._reads_instances and path.exists()):
+            yield from self._expand(SETS[text], options)
+        elif self._only_instances and not path.exists():
+            system = text in bundled.FILES or text in published.NAMES
+            reference = str(bundled.FILES.get(text) or published.fetch(text)) if system else text
+            yield _build(Instance, reference, {"name": text} | options)
+        elif not (path.is_file() or self._only_instances) and (problem := _from_name(text, options)):
+            yield problem
+        elif text and path.is_dir():
+            for file in files_in(self._note(text)):
+                if file.stem.lower() != "readme":
+                    yield from self._expand_text(str(file), options)
+        elif self._reads_instances:
+            yield _build(Instance, str(self._note(text)) if path.is_file() else text, options)
+        elif path.is_file() and path.suffix.lower() in {".yaml", ".yml"}:
+            yield from self._expand({"name": path.stem} | read_mapping(self._note(text)), options)
+        elif path.is_file():
+            yield _build(_test_order, self._note(text), options)
+        else:
+            known = [*SETS, *bundled.FILES, *published.NAMES, "bbob-biobj-1", "zdt1", "dtlz2", "wfg4"]
+            others = " Other pymoo names, a file, a folder or module:object also work."
+            raise InputError(f"{unknown('problem', text, known)}{others}")

@@ -1,0 +1,95 @@
+"""Has runs played and scored, in one frame per problem."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from paretune.base.digests import derive_seed
+from paretune.indicators.frame import FORMAT_VERSION, Frame
+from paretune.indicators.indicator import Indicator
+from paretune.indicators.scorer import Played, Scorer
+from paretune.problems.problem import Front, KnownFront, Problem
+from paretune.rating.contest import Contest
+from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts
+from paretune.runs.runner import Runner
+from paretune.runs.task import Failure
+
+_RANDOM_SOLUTIONS = 1000
+
+
+def _own_frame(problem: Problem, known: KnownFront | None) -> Frame | None:
+    """A frame that depends on the problem alone, if it has one."""
+    if corners := problem.corners():
+        return Frame(*corners)
+    if not known or not known.proven:
+        return None
+    front = known.front.objectives
+    costly = getattr(problem, "costly", False)
+    return Frame.of_known_front(
+        front, front if costly else problem.random_objectives(_RANDOM_SOLUTIONS, seed=0)
+    )
+
+
+class Referee:
+    def __init__(
+        self,
+        problems: Sequence[Problem],
+        indicators: Sequence[Indicator],
+        frames: Mapping[str, Frame],
+        runner: Runner,
+    ) -> None:
+        self.runner, self.indicators = runner, indicators
+        self.scorers: dict[str, Scorer] = {}
+        open_ended = [p for p in problems if p.name not in frames or frames[p.name].reference is None]
+        known = dict(zip((p.name for p in open_ended), known_fronts(open_ended, runner), strict=True))
+        for problem in problems:
+            own = _own_frame(problem, known.get(problem.name))
+            frame = frames.get(problem.name, own)
+            if frame and own and frame.reference is None:
+                frame = frame._replace(reference=own.reference)
+            self.scorers[problem.name] = Scorer(problem, indicators, frame)
+
+    def admit(self, fronts: Sequence[tuple[str, Front | None]], min_growth: float = 0) -> list[Played]:
+        """Score fronts, each given with its problem's name. See Scorer.admit for `min_growth`."""
+        batches: dict[str, list] = {}
+        for name, front in fronts:
+            batches.setdefault(name, []).extend([front.objectives] if front else [])
+        for name, batch in batches.items():
+            self.scorers[name].admit(batch, min_growth)
+        return [Played(self.scorers[name], front) for name, front in fronts]
+
+    def play(self, runs: Sequence[Run], min_growth: float = 0) -> list[Played]:
+        fronts = fronts_of(runs, self.runner)
+        played = self.admit(
+            [(run.problem.name, front) for run, front in zip(runs, fronts, strict=True)], min_growth
+        )
+        for run, game in zip(runs, played, strict=True):
+            width = game.front.objectives.shape[1] if game.front and len(game.front.objectives) else None
+            if width not in (None, game.scorer.objectives):
+                message = f"It gave {width} objectives, where other runs give {game.scorer.objectives}."
+                self.runner.failures[run.label], game.front = (run.label, Failure(message)), None
+        return played
+
+    def contest(
+        self,
+        players: Sequence[Player],
+        problems: Sequence[Problem],
+        evaluations: int,
+        runs: int,
+        *purpose: object,
+    ) -> Contest:
+        """Run every player on every problem. All get the same seeds, which follow from `purpose`."""
+        wanted = [
+            Run(player, problem, evaluations, derive_seed(*purpose, problem.name, run))
+            for run in range(runs)
+            for problem in problems
+            for player in players
+        ]
+        contest = Contest([player.name for player in players], [self.scorers[p.name] for p in problems])
+        for run, played in zip(wanted, self.play(wanted), strict=True):
+            contest.add(run.player.name, played)
+        return contest
+
+    def frames(self) -> dict[str, Any]:
+        """The contents of frame.json."""
+        framed = {name: s.frame.as_plain(s.problem) for name, s in self.scorers.items() if s.frame}
+        return {"format": FORMAT_VERSION, "problems": framed}

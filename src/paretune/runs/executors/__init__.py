@@ -1,0 +1,1 @@
+"""Where tasks are done. Each executor has a module here and a file in conf/executor."""

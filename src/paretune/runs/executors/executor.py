@@ -1,0 +1,56 @@
+"""The interface of every executor, and the way that each of them does one task."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import ClassVar
+
+from paretune.base.child import Child
+from paretune.base.errors import RunError
+from paretune.base.settings import Component
+from paretune.runs.task import Failure, Finished, Task, attempt
+
+
+class Pool(ABC):
+    size: int  # tasks that it does at once
+
+    @abstractmethod
+    def submit(self, task: Task) -> "Future[Finished]": ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stop at once, dropping unfinished tasks."""
+
+
+class Executor(Component):
+    group: ClassVar[str] = "executor"
+    package: ClassVar[str] = "paretune.runs.executors"
+
+    @abstractmethod
+    def open(self, workers: int, user_files: Sequence[Path]) -> Pool: ...
+
+
+class Performer:
+    """Gives each thread a process of its own, so that a crash or a hang costs only that task."""
+
+    def __init__(self) -> None:
+        self._children: dict[int, Child] = {}
+
+    def perform(self, task: Task) -> Finished:
+        if task.asks_for_tasks or not task.needs_process:
+            return attempt(task.function, task.arguments)
+        thread = threading.get_ident()
+        if thread not in self._children or not self._children[thread].alive:
+            self._children[thread] = Child()
+        try:
+            return self._children[thread].call(attempt, task.function, task.arguments, seconds=task.seconds)
+        except RunError as error:
+            return Finished(Failure(str(error)), task.seconds or 0)
+        except Exception as error:
+            return Finished(Failure(f"It cannot be sent to a worker process: {error!r}"), 0)
+
+    def close(self) -> None:
+        for child in list(self._children.values()):
+            child.end()

@@ -1,0 +1,92 @@
+"""The tasks that yield fronts: an optimiser's runs, and a problem's known front."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from paretune.base.digests import digest, source_digest
+from paretune.optimisers.optimiser import Optimiser
+from paretune.problems.problem import Front, KnownFront, Problem, RealProblem
+from paretune.runs.runner import Runner
+from paretune.runs.saved_evaluations import SavedEvaluations
+from paretune.runs.task import Failure, Result, Task
+
+
+class Player(NamedTuple):
+    name: str
+    optimiser: Optimiser
+    identity: str
+
+    @classmethod
+    def of(cls, name: str, optimiser: Optimiser, version: str | None = None) -> "Player":
+        """Pass `optimiser.version()` if it is at hand, since it may read many files."""
+        plain = {key: value for key, value in optimiser.settings().items() if not callable(value)}
+        return cls(name, optimiser, digest(version or optimiser.version(), repr(sorted(plain.items()))))
+
+
+class Run(NamedTuple):
+    player: Player
+    problem: Problem
+    evaluations: int
+    seed: int
+
+    @property
+    def label(self) -> str:
+        return f"{self.player.name} on {self.problem.name}, seed {self.seed}"
+
+
+def _run(optimiser: Optimiser, problem: Problem, evaluations: int, seed: int) -> Result:
+    return optimiser.run(problem, evaluations, seed)._asdict()
+
+
+def _task(run: Run, runner: Runner) -> Task:
+    optimiser, problem = run.player.optimiser, run.problem
+    code = source_digest(type(problem).__module__)
+    key = digest("run", run.player.identity, problem.identity, code, run.evaluations, run.seed)
+    if optimiser.saves_evaluations and isinstance(problem, RealProblem) and problem.costly:
+        problem = SavedEvaluations(problem, runner)
+    return Task(
+        key,
+        run.label,
+        _run,
+        (optimiser, problem, run.evaluations, run.seed),
+        needs_process=optimiser.needs_process(problem),
+        seconds=optimiser.time_limit(),
+        asks_for_tasks=isinstance(problem, SavedEvaluations),
+    )
+
+
+def fronts_of(runs: Sequence[Run], runner: Runner) -> list[Front | None]:
+    """Each run's front, or None if it failed."""
+    outcomes = runner.gather([_task(run, runner) for run in runs])
+    return [None if isinstance(outcome, Failure) else Front(**outcome) for outcome in outcomes]
+
+
+def _known_front(problem: Problem, seconds: float | None) -> Result:
+    known = problem.known_front(seconds)
+    return known.front._asdict() | {"proven": np.array(known.proven)} if known else {}
+
+
+def known_fronts(
+    problems: Sequence[Problem], runner: Runner, seconds: float | None = None
+) -> list[KnownFront | None]:
+    """Each problem's Pareto front, if it has a way to find one."""
+    tasks = {
+        problem.name: Task(
+            digest("front", problem.identity, source_digest(type(problem).__module__), seconds),
+            f"the front of {problem.name}",
+            _known_front,
+            (problem, seconds),
+            needs_process=False,
+            is_run=False,
+        )
+        for problem in problems
+        if type(problem).known_front is not Problem.known_front
+    }
+    found = {
+        name: KnownFront(Front(result["objectives"], result["solutions"]), bool(result["proven"]))
+        for name, result in zip(tasks, runner.require(list(tasks.values())), strict=True)
+        if result
+    }
+    return [found.get(problem.name) for problem in problems]

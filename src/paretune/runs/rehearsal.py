@@ -1,0 +1,37 @@
+"""A runner for dry runs. It replays what is stored, and stops at the first runs that are not."""
+
+import time
+from contextlib import suppress
+from statistics import mean
+
+import numpy as np
+
+from paretune.runs.runner import Runner
+from paretune.runs.task import Failure, Result, Task
+
+MEASURING_SECONDS = 15
+_MEASURED_RUNS = 24
+
+
+class RehearsalEnd(Exception):
+    def __init__(self, seconds_per_run: float | None) -> None:
+        self.seconds_per_run = seconds_per_run
+
+
+class Rehearsal(Runner):
+    def _execute(self, tasks: list[Task]) -> dict[str, Result | Failure]:
+        runs = [task for task in tasks if task.is_run]
+        if not runs:
+            return super()._execute(tasks)
+        # Measuring would spend a costly problem's evaluations.
+        raise RehearsalEnd(None if runs[0].asks_for_tasks else self._measure(runs))
+
+    def _measure(self, runs: list[Task]) -> float | None:
+        sample = [runs[index] for index in np.random.default_rng(0).permutation(len(runs))[:_MEASURED_RUNS]]
+        end = time.monotonic() + MEASURING_SECONDS
+        seconds = []
+        with suppress(TimeoutError):
+            # Each worker's first run also loads code, so it counts only if nothing else finishes.
+            for future in [self._submit(task) for task in sample[:1] * self.workers + sample]:
+                seconds.append(future.result(end - time.monotonic()).seconds)
+        return mean(seconds[self.workers :] or seconds) if seconds else None

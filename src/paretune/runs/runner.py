@@ -1,0 +1,175 @@
+"""Gets tasks' results: from the store where it has them, or else from a pool."""
+
+import hashlib
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from paretune.base.errors import JobError
+from paretune.runs.executors.executor import Pool
+from paretune.runs.executors.local import LocalPool
+from paretune.runs.progress import Progress
+from paretune.runs.store import Entry, RunStore, pack, serialise
+from paretune.runs.task import Failure, Finished, Result, Task
+
+_SECONDS_BETWEEN_SAVES = 1
+_FAILURES_BEFORE_STOP = 40  # in a job that has had no success
+
+
+class OutOfTimeError(JobError):
+    """The job's time limit is reached."""
+
+
+class LedgerLine(NamedTuple):
+    run: str
+    key: str
+    digest: str
+
+
+class Runner:
+    """One job's way to its results. Tasks that ask for tasks use it from several threads."""
+
+    def __init__(
+        self, store: RunStore, open_pool: Callable[[], Pool], workers: int, progress: Progress, reuse: bool
+    ) -> None:
+        self.store, self.workers, self.reuse = store, workers, reuse
+        self.ledger: dict[str, LedgerLine] = {}
+        self.failures: dict[str, tuple[str, Failure]] = {}
+        self.asked = self.executed = self.reused = 0
+        self.deadline: float | None = None
+        self.runs_after_deadline = 0  # to leave time for
+        self.stopped_after: int | None = None  # runs asked for when time ran out
+        self._open_pool, self._progress = open_pool, progress
+        self._pools: dict[bool, Pool] = {}
+        self._unsaved: list[Entry] = []
+        self._started = self._saved = time.monotonic()
+        self._done = self._succeeded = 0
+        self._turn = threading.RLock()
+        self._closed = False
+        self._error: JobError | None = None
+
+    def gather(self, tasks: Sequence[Task]) -> list[Result | Failure]:
+        """The outcome of each task, in the order given."""
+        outcomes = {
+            task.key: self._recall(task) for task in {task.key: task for task in tasks[::-1]}.values()
+        }
+        missing = {task.key: task for task in tasks[::-1] if outcomes[task.key] is None}
+        runs = sum(task.is_run for task in tasks)
+        self._done += runs - sum(task.is_run for task in missing.values())
+        if missing:
+            outcomes |= self._execute(list(missing.values())[::-1])
+        self.asked += runs
+        if runs and not self._succeeded:
+            self._stop_if_all_fail(1)
+        return [outcomes[task.key] for task in tasks]  # type: ignore[misc]
+
+    def require(self, tasks: Sequence[Task]) -> list[Result]:
+        """The result of each task, where the job cannot go on without any of them."""
+        outcomes = self.gather(tasks)
+        for task, outcome in zip(tasks, outcomes, strict=True):
+            if isinstance(outcome, Failure):
+                raise JobError(f"'{task.label}' failed.\n{outcome.message}")
+        return outcomes  # type: ignore[return-value]
+
+    def _look_up(self, task: Task) -> Result | None:
+        return self.store.get(task.key) if self.reuse or task.key in self.ledger else None
+
+    def _recall(self, task: Task) -> Result | Failure | None:
+        if task.key in self.failures:
+            return self.failures[task.key][1]
+        result = self._look_up(task)
+        if result is not None and task.key not in self.ledger:
+            with self._turn:
+                self.reused += task.is_run
+                self._enter(task, serialise(result))
+        return result
+
+    def _enter(self, task: Task, serialised: bytes) -> None:
+        self._succeeded += task.is_run
+        self.ledger[task.key] = LedgerLine(task.label, task.key, hashlib.sha256(serialised).hexdigest()[:16])
+
+    def _submit(self, task: Task) -> "Future[Finished]":
+        with self._turn:
+            if self._closed:
+                raise JobError("The job has stopped.")
+            if task.asks_for_tasks not in self._pools:
+                pool = LocalPool(self.workers) if task.asks_for_tasks else self._open_pool()
+                self._pools[task.asks_for_tasks] = pool
+        return self._pools[task.asks_for_tasks].submit(task)
+
+    def _execute(self, tasks: list[Task]) -> dict[str, Result | Failure]:
+        finished: queue.SimpleQueue[tuple[Task, Future]] = queue.SimpleQueue()
+        outcomes: dict[str, Result | Failure] = {}
+        futures = []
+        try:
+            for task in tasks:
+                futures.append(self._submit(task))
+                futures[-1].add_done_callback(partial(lambda *done: finished.put(done), task))
+            while len(outcomes) < len(tasks):
+                self._check_time(tasks[0])
+                with suppress(queue.Empty):
+                    task, future = finished.get(timeout=0.25)
+                    outcomes[task.key] = self._accept(task, future.result().outcome)
+                self._progress.show(self._done, self.executed)
+                if time.monotonic() - self._saved > _SECONDS_BETWEEN_SAVES:
+                    self._save()
+        finally:
+            for future in futures:
+                future.cancel()
+            self._save()
+        return outcomes
+
+    def _accept(self, task: Task, outcome: Result | Failure) -> Result | Failure:
+        with self._turn:
+            if self._closed or self._error:
+                raise self._error or JobError("The job has stopped.")
+            self.executed += task.is_run
+            self._done += task.is_run
+            if isinstance(outcome, Failure):
+                self.failures[task.key] = task.label, outcome
+                self._stop_if_all_fail(_FAILURES_BEFORE_STOP)
+            else:
+                serialised = serialise(outcome)
+                self._enter(task, serialised)
+                self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised)))
+                if task.kept_as:
+                    self._save()
+        return outcome
+
+    def _save(self) -> None:
+        with self._turn:
+            if self._unsaved:
+                try:
+                    self.store.put(self._unsaved)
+                except JobError as error:
+                    self._error = error  # It must end the job, even if a task's thread met it.
+                    raise
+            self._unsaved, self._saved = [], time.monotonic()
+
+    def _stop_if_all_fail(self, failures: int) -> None:
+        any_success = self._succeeded or (failures > 1 and len(self.ledger) > failures)
+        if len(self.failures) >= failures and not any_success:
+            label, failure = next(iter(self.failures.values()))
+            raise JobError(f"Every run failed. The first was '{label}':\n{failure.message}")
+
+    def _check_time(self, task: Task) -> None:
+        now = time.monotonic()
+        pace = (now - self._started) / self.executed if self.executed else 0
+        if self.deadline and task.is_run and now + pace * self.runs_after_deadline > self.deadline:
+            self.stopped_after = self.asked
+            raise OutOfTimeError("The job reached its time_limit. Repeat the command to go on from here.")
+
+    def close(self) -> None:
+        with self._turn:
+            self._closed = True
+        self._progress.close()
+        for pool in self._pools.values():
+            pool.close()
+        with suppress(JobError):
+            self._save()
+        self.store.close()

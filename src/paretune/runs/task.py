@@ -1,0 +1,48 @@
+"""A task is a pure function call with a key made from everything that decides its result."""
+
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from paretune.base.arrays import Array
+from paretune.base.errors import InputError, RunError
+
+Result = dict[str, Array]  # arrays of numbers or text, never of objects
+
+
+@dataclass(frozen=True)
+class Task:
+    key: str  # from base.digests.digest
+    label: str  # tells people, and an audit, which of the job's tasks this is
+    function: Callable[..., Result]
+    arguments: tuple[Any, ...]
+    needs_process: bool = True  # False for short calls that release the GIL
+    seconds: float | None = None  # after which its process is ended
+    is_run: bool = True  # False for a helping task, which the job's totals leave out
+    kept_as: str | None = None  # the name under which a costly result survives pruning
+    asks_for_tasks: bool = False  # it holds the runner, so it stays in the driver
+
+
+class Failure(NamedTuple):
+    """Why a task gave no result. Failures are not stored, so the next job tries again."""
+
+    message: str
+
+
+class Finished(NamedTuple):
+    outcome: Result | Failure
+    seconds: float
+
+
+def attempt(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Finished:
+    start = time.perf_counter()
+    outcome: Result | Failure
+    try:
+        outcome = function(*arguments)
+    except (RunError, InputError) as error:
+        outcome = Failure(str(error))
+    except (Exception, SystemExit) as error:
+        outcome = Failure("".join(traceback.format_exception(error, limit=-2)[1:]).rstrip())
+    return Finished(outcome, time.perf_counter() - start)

@@ -1,0 +1,1 @@
+"""What may be tuned: parameters, their conditions, and the files that describe them."""

@@ -1,0 +1,92 @@
+"""From what users write in `space` to a Space that suits their optimiser."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from paretune.base.errors import InputError
+from paretune.base.files import read_mapping
+from paretune.base.package import choices
+from paretune.base.settings import conf
+from paretune.optimisers.optimiser import Optimiser
+from paretune.problems.problem import Problem
+from paretune.tuning.spaces.irace import read_irace
+from paretune.tuning.spaces.parameter import Parameter
+from paretune.tuning.spaces.space import Space
+
+_KEYS = ("file", "parameters", "forbidden", "defaults")
+_PLUMBING = {"kind", "command", "switches", "function", "timeout", "sources"}
+
+
+def _parameter(name: str, given: Any) -> Parameter:
+    """A list stands for a range if it is two numbers, and otherwise for categories."""
+    if isinstance(given, list | tuple):
+        if len(given) == 2 and all(type(item) in (int, float) for item in given):
+            given = {
+                "type": "integer" if all(type(item) is int for item in given) else "real",
+                "range": given,
+            }
+        else:
+            given = {"type": "categorical", "values": given}
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f"The space's '{name}' needs a type with a range or values, "
+            f"such as {{type: real, range: [0, 1]}}."
+        )
+    if name in _PLUMBING:
+        raise InputError(f"A parameter cannot be named '{name}', which is a key of the optimiser. Rename it.")
+    return Parameter.checked({**given, "name": name}, f"space.parameters.{name}.")
+
+
+def _entries(content: Mapping[str, Any]) -> dict[str, Any]:
+    """Parameters stand under `parameters`, or directly."""
+    for key, kind in (("parameters", Mapping), ("defaults", Mapping), ("forbidden", list | tuple | str)):
+        if not isinstance(content.get(key) or None, kind | None):
+            raise InputError(f"space.{key} must be {'a mapping by name' if kind is Mapping else 'a list'}.")
+    return dict(content.get("parameters") or {}) | {
+        key: value for key, value in content.items() if key not in _KEYS
+    }
+
+
+def _rules(content: Mapping[str, Any]) -> list[str]:
+    rules = content.get("forbidden") or []
+    return [rules] if isinstance(rules, str) else list(map(str, rules))
+
+
+def create_space(given: Any, optimiser: Optimiser, note: Callable[[str], Path]) -> Space:
+    """From a name in conf/space, a file, or a mapping.
+
+    Without parameters, the optimiser's usual ones serve.
+    """
+    if not isinstance(given, Mapping | None):
+        given = conf("space", given) if given in choices("space") else {"file": given}
+    given = given or {}
+    base: Mapping[str, Any] = {}
+    entries = _entries(given)
+    if given.get("file"):
+        path = note(given["file"])
+        base = read_mapping(path) if path.suffix.lower() in (".yaml", ".yml", ".json") else read_irace(path)
+        entries = _entries(base) | _entries({**given, "parameters": None})
+    elif not entries and optimiser.label() in choices("space"):
+        base = conf("space", optimiser.label())
+        entries = _entries(base)
+    parameters = [_parameter(str(name), entry) for name, entry in entries.items() if entry is not None]
+    defaults = {name: value for part in (base, given) for name, value in (part.get("defaults") or {}).items()}
+    if given.get("file") is None:  # A removed parameter takes its default along.
+        defaults = {name: value for name, value in defaults.items() if entries.get(name, True) is not None}
+    return Space(parameters, _rules(base) + _rules(given), defaults)
+
+
+def check_space(space: Space, optimiser: Optimiser, problems: Sequence[Problem], evaluations: int) -> None:
+    """Refuse now what the optimiser would refuse during the search: try both ends and every level."""
+    levels = max(2, *(len(parameter.values or ()) for parameter in space.parameters))
+    points = [np.full(len(space), position) for position in np.linspace(0, 1, 2 * levels - 1)]
+    rng = np.random.default_rng(0)
+    for configuration in map(space.decode, [*points, *(space.draw(rng) for _ in range(5))]):
+        if space.allows(configuration):
+            try:
+                optimiser.having(configuration).check(problems[0], evaluations)
+            except InputError as error:
+                raise InputError(f"The space has values that the optimiser refuses. {error}") from None

@@ -1,0 +1,98 @@
+"""A space of configurations. Tuners see it as the unit cube, with one axis per parameter."""
+
+from collections.abc import Callable, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import numpy as np
+
+from paretune.base.arrays import Floats
+from paretune.base.errors import InputError, unknown
+from paretune.tuning.spaces.expression import Expression
+from paretune.tuning.spaces.parameter import Parameter
+
+MAX_PARAMETERS = 500
+_DRAWS = 10_000
+Configuration = dict[str, Any]  # by parameter, with None for an inactive one
+
+
+class Space:
+    def __init__(
+        self,
+        parameters: Sequence[Parameter],
+        forbidden: Sequence[str] = (),
+        defaults: Mapping[str, Any] | None = None,
+    ) -> None:
+        if not 1 <= len(parameters) <= MAX_PARAMETERS:
+            raise InputError(f"A space needs 1 to {MAX_PARAMETERS} parameters. Give them in space.file.")
+        self.parameters, self.defaults = list(parameters), dict(defaults or {})
+        self.names = [parameter.name for parameter in parameters]
+        self._forbidden = [Expression(text) for text in forbidden]
+        needs = {parameter.name: sorted(parameter.needs()) for parameter in parameters}
+        mentioned = set(self.defaults).union(*needs.values(), *(rule.names for rule in self._forbidden))
+        if strange := mentioned - set(self.names):
+            raise unknown("parameter in the space's conditions or defaults", min(strange), self.names)
+        try:
+            self._order = [self.names.index(name) for name in TopologicalSorter(needs).static_order()]
+        except CycleError as error:
+            raise InputError(
+                f"These parameters depend on each other: {' -> '.join(error.args[1])}."
+            ) from None
+
+    def __len__(self) -> int:
+        return len(self.parameters)
+
+    def _assemble(self, value_of: Callable[[int, Configuration], Any]) -> Configuration:
+        chosen: Configuration = dict.fromkeys(self.names)
+        for axis in self._order:
+            if self.parameters[axis].is_active(chosen):
+                chosen[self.names[axis]] = value_of(axis, chosen)
+        return chosen
+
+    def choose(self, position_on: Callable[[int], float]) -> Configuration:
+        """The configuration at the positions given, which are asked for only on active axes."""
+        return self._assemble(lambda axis, others: self.parameters[axis].value_at(position_on(axis), others))
+
+    def decode(self, point: Floats) -> Configuration:
+        return self.choose(point.tolist().__getitem__)
+
+    def encode(self, configuration: Configuration) -> Floats:
+        """Its point, with NaN on inactive axes."""
+        values = ((parameter, configuration[parameter.name]) for parameter in self.parameters)
+        return np.array(
+            [np.nan if value is None else p.position_of(value, configuration) for p, value in values]
+        )
+
+    def allows(self, configuration: Configuration) -> bool:
+        ranged = (p for p in self.parameters if p.range and configuration[p.name] is not None)
+        has_room = all(low <= high for low, high in (p.bounds(configuration) for p in ranged))
+        return has_room and not any(rule.value(configuration) for rule in self._forbidden)
+
+    def draw(self, rng: np.random.Generator) -> Floats:
+        """A uniformly random point among the allowed ones."""
+        for _ in range(_DRAWS):
+            if self.allows(self.decode(point := rng.random(len(self)))):
+                return point
+        raise InputError(
+            f"The space forbids all of {_DRAWS:,} random configurations. Loosen its 'forbidden' rules."
+        )
+
+    def default(self, known: Mapping[str, Any]) -> tuple[Configuration, list[str]]:
+        """The default configuration, and the parameters for which a midpoint or first level had to serve."""
+        given = {name: value for name, value in {**known, **self.defaults}.items() if value is not None}
+        guessed = []
+
+        def value_of(axis: int, others: Configuration) -> Any:
+            parameter = self.parameters[axis]
+            if parameter.name in given:
+                levels = {str(level): level for level in parameter.values or ()}
+                return levels.get(str(given[parameter.name]), given[parameter.name])
+            guessed.append(parameter.name)
+            return parameter.value_at(0 if parameter.values else 0.5, others)
+
+        configuration = self._assemble(value_of)
+        if not self.allows(configuration):
+            raise InputError(
+                f"The default {configuration} is forbidden. Give an allowed one in space.defaults."
+            )
+        return configuration, guessed

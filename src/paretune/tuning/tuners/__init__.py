@@ -1,0 +1,1 @@
+"""Tuners. Each has a module here and a file in conf/tuner."""

@@ -1,0 +1,118 @@
+"""A whole tuning: the repetitions in step with each other, and then the choice among their winners."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from paretune.base.digests import derive_seed
+from paretune.optimisers.optimiser import Optimiser
+from paretune.problems.problem import Front, Problem
+from paretune.rating.contest import Contest
+from paretune.rating.referee import Referee
+from paretune.runs.optimiser_runs import Player, Run
+from paretune.runs.runner import OutOfTimeError
+from paretune.tuning.search import Candidate, Request, Search
+from paretune.tuning.spaces.space import Configuration, Space
+from paretune.tuning.tuners.tuner import Plan, Tuner
+
+
+@dataclass
+class Target:
+    """What is tuned."""
+
+    optimiser: Optimiser
+    space: Space
+    evaluations: int
+
+    @cached_property
+    def _version(self) -> str:
+        return self.optimiser.version()
+
+    def player(self, name: str, parameters: Configuration) -> Player:
+        return Player.of(name, self.optimiser.having(parameters), self._version)
+
+
+@dataclass
+class Tuning:
+    """`prefix` starts its players' names, to tell them from those of the job's other tunings."""
+
+    target: Target
+    problems: Sequence[Problem]
+    tuner: Tuner
+    plan: Plan
+    referee: Referee
+    seed: int
+    prefix: str = ""
+    searches: list[Search] = field(init=False)
+    cut_short: bool = False
+
+    def __post_init__(self) -> None:
+        scorers = [self.referee.scorers[problem.name] for problem in self.problems]
+        self.searches = [
+            Search(
+                number,
+                self.target.space,
+                scorers,
+                self.plan.runs_each,
+                np.random.default_rng([self.seed, number]),
+            )
+            for number in range(1, self.plan.repetitions + 1)
+        ]
+
+    def _play(self, batches: dict[Search, list[Request]]) -> None:
+        players: dict[Candidate, Player] = {}
+        asked: dict[Request, int] = {}
+        runs = []
+        for search, requests in batches.items():
+            if search.spent + len(requests) > search.budget:
+                raise RuntimeError(f"The tuner {self.tuner.kind} asked for more runs than its budget.")
+            for candidate, index in requests:
+                if candidate not in players:
+                    name = f"{self.prefix}candidate {search.number}.{candidate.number}"
+                    players[candidate] = self.target.player(name, candidate.parameters)
+                turn = asked[candidate, index] = (
+                    asked.get((candidate, index), len(candidate.played[index])) + 1
+                )
+                problem = self.problems[index]
+                seed = derive_seed(self.seed, "search", search.number, candidate.number, problem.name, turn)
+                runs.append(Run(players[candidate], problem, self.target.evaluations, seed))
+        outcomes = iter(self.referee.play(runs, self.tuner.reference_growth))
+        for search, requests in batches.items():
+            search.spent += len(requests)
+            for (candidate, index), played in zip(requests, outcomes, strict=False):
+                if played.front:  # The solutions are in the store, and would fill the memory here.
+                    played.front = Front(played.front.objectives, np.empty(0))
+                candidate.played[index].append(played)
+                candidate.runs_spent = candidate.runs_spent or search.spent
+
+    def search(self, after_batch: Callable[[], None] = lambda: None, *, may_stop: bool = True) -> None:
+        """Search until the budget is spent, or, if it `may_stop`, until time runs out with a leader at hand."""
+        going = {search: self.tuner.search(search) for search in self.searches}
+        while True:
+            batches = {
+                search: batch for search, steps in going.items() if (batch := next(steps, None)) is not None
+            }
+            after_batch()
+            if not batches:
+                return
+            try:
+                self._play(batches)
+            except OutOfTimeError:
+                if not (may_stop and all(search.leads for search in self.searches)):
+                    raise
+                self.cut_short = True
+                return
+
+    def finalists(self) -> dict[str, Configuration]:
+        return {
+            f"{self.prefix}repetition {s.number}": s.leads[-1].candidate.parameters for s in self.searches
+        }
+
+    def meet(
+        self, entrants: dict[str, Configuration], problems: Sequence[Problem], runs: int, purpose: str
+    ) -> Contest:
+        """A contest on seeds that only this purpose uses."""
+        players = [self.target.player(name, parameters) for name, parameters in entrants.items()]
+        return self.referee.contest(players, problems, self.target.evaluations, runs, self.seed, purpose)
