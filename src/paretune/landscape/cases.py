@@ -1,5 +1,6 @@
 """What to predict from what: one case per surrogate, sample and pool of features."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.landscape.study import Study
+from paretune.problems.bbob import FUNCTIONS, PAIRS
 
 FEWEST_PROBLEMS = 10
 MOST_PROBLEMS = 5000
@@ -25,6 +27,12 @@ class Case(NamedTuple):
     @property
     def label(self) -> str:
         return f"{self.surrogate}, {self.sample}, {self.pool}"
+
+
+def base_functions(problem: str) -> set[int]:
+    """What a problem is made of, as far as its name tells."""
+    match = re.fullmatch(r"bbob-biobj-f?(\d+)(-d\d+)?(-i\d+)?", problem.lower())
+    return set(PAIRS[int(match[1]) - 1]) if match and int(match[1]) in FUNCTIONS else set()
 
 
 def _pools(study: Study, surrogate: str) -> Iterator[tuple[str, str, pd.DataFrame]]:

@@ -30,7 +30,7 @@ class _Landscape(NamedTuple):
     dominated: Array
 
 
-def _check(points: Floats, values: Floats) -> None:
+def check_sample(points: Floats, values: Floats) -> None:
     if points.ndim != 2 or not points.shape[1] or values.ndim != 2 or len(points) != len(values):
         raise InputError(
             f"Features need one row of variables and one of objectives per point, "
@@ -166,7 +166,7 @@ def compute_features(
     With `scale`, each variable is first mapped to [0, 1] by `bounds` (lower, upper) or else by its range.
     """
     points, values = np.asarray(points, np.float64), np.asarray(values, np.float64)
-    _check(points, values)
+    check_sample(points, values)
     with np.errstate(all="ignore"):
         points = _in_unit_box(points, bounds) if scale else points
         distances, neighbours = scan_pairs(points, neighbours=points.shape[1])

@@ -5,13 +5,23 @@ from typing import NamedTuple
 import pandas as pd
 
 from paretune.base.arrays import Array, Floats
+from paretune.base.digests import digest, source_digest
 from paretune.landscape.comparisons import STATIC_TEMPORAL, TRUE_SURROGATE, rank_scaled
 from paretune.landscape.study import SAMPLE_KEYS, Study
 from paretune.landscape.tsne import descend, frames_of, shared_start
+from paretune.runs.runner import Runner
+from paretune.runs.task import Result, Task
 
 FEWEST_POINTS = 6  # in a frame
 MOST_POINTS = 3000  # in a frame, since time and memory grow with their square
 COLUMNS = ["map", *SAMPLE_KEYS, "x", "y"]
+
+
+class MapSettings(NamedTuple):
+    perplexity: float
+    movement_penalty: float
+    epochs: int
+    seed: int
 
 
 class MapInput(NamedTuple):
@@ -50,14 +60,18 @@ def map_inputs(study: Study) -> list[MapInput]:
     return [each for each in inputs if each.features.size]
 
 
-def embed(
-    features: Floats, frame: Array, point: Array, perplexity: float, penalty: float, epochs: int, seed: int
-) -> dict[str, Array]:
-    frames = frames_of(features, frame, point, perplexity, penalty)
-    x, y = descend(frames, shared_start(features, point, seed), epochs)
+def _embed(features: Floats, frame: Array, point: Array, settings: MapSettings) -> Result:
+    frames = frames_of(features, frame, point, settings.perplexity, settings.movement_penalty)
+    x, y = descend(frames, shared_start(features, point, settings.seed), settings.epochs)
     return {"x": x, "y": y}
 
 
-def embedding_table(inputs: list[MapInput], positions: list[dict[str, Array]]) -> pd.DataFrame:
-    tables = [each.keys.assign(map=each.name, **found) for each, found in zip(inputs, positions, strict=True)]
+def embedding_table(maps: list[MapInput], settings: MapSettings, runner: Runner) -> pd.DataFrame:
+    def task(each: MapInput) -> Task:
+        arguments = (each.features, each.frame, each.point, settings)
+        key = digest("map", source_digest(__name__), arguments)
+        return Task(key, f"the map {each.name}", _embed, arguments, needs_process=False)
+
+    positions = runner.require([task(each) for each in maps])
+    tables = [each.keys.assign(map=each.name, **found) for each, found in zip(maps, positions, strict=True)]
     return pd.concat(tables, ignore_index=True)[COLUMNS] if tables else pd.DataFrame(columns=COLUMNS)

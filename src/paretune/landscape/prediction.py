@@ -1,16 +1,15 @@
 """Scoring each case under our protocol and the paper's, as tasks that can be stored and spread."""
 
-from collections.abc import Mapping, Sequence
+import math
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from paretune.base.arrays import Array
 from paretune.base.digests import derive_seed, digest, source_digest
-from paretune.landscape.cases import FEWEST_PROBLEMS, Case
-from paretune.landscape.forest import FEWEST_TO_SPLIT, TRIED_SHARE
+from paretune.landscape.cases import Case, base_functions
 from paretune.landscape.resampling import Split, random_split, score_splits
 from paretune.runs.runner import Runner
 from paretune.runs.task import Task
@@ -21,6 +20,7 @@ SCORES = [
     *("baseline_r2", "unseen_baseline_r2"),
 ]
 _SPLITS_PER_TASK = 50
+_FEWEST_TO_TRAIN = 8
 
 
 class Protocol(NamedTuple):
@@ -71,19 +71,19 @@ def _run_trials(trials: list[_Trial], protocol: Protocol, runner: Runner) -> lis
     ]
 
 
-def _unseen_splits(
-    problems: Sequence[str], components: Mapping[str, Sequence[str]], seed: int
-) -> list[Split]:
+def _unseen_splits(case: Case, seed: int) -> list[Split]:
     """For each base function, a split that holds out every problem that contains it."""
-    if not all(components.get(problem) for problem in problems):
-        return []
+    components = [base_functions(problem) for problem in case.table.index]
     splits = [
-        Split(
-            np.array([base in components[problem] for problem in problems]), derive_seed(seed, "unseen", base)
-        )
-        for base in sorted({base for problem in problems for base in components[problem]})
+        Split(np.array([base in own for own in components]), derive_seed(seed, "unseen", base))
+        for base in sorted(set().union(*components))
     ]
-    return [split for split in splits if (~split.held_out).sum() >= FEWEST_PROBLEMS - 2]
+    return [split for split in splits if all(components) and (~split.held_out).sum() >= _FEWEST_TO_TRAIN]
+
+
+def count_tasks(cases: list[Case], protocol: Protocol) -> int:
+    unseen = sum(bool(_unseen_splits(case, protocol.seed)) for case in cases)
+    return unseen + 2 * len(cases) * math.ceil(protocol.resamples / _SPLITS_PER_TASK)
 
 
 def _summary(prefix: str, r2: Array) -> dict[str, float]:
@@ -105,9 +105,7 @@ def _model(unseen_trial: _Trial, case: Case, chosen: list[str], *results: dict[s
     return Model(case, importances.sort_values(ascending=False, kind="stable").to_dict(), scores)
 
 
-def score_cases(
-    cases: list[Case], components: Mapping[str, Sequence[str]], protocol: Protocol, runner: Runner
-) -> list[Model]:
+def score_cases(cases: list[Case], protocol: Protocol, runner: Runner) -> list[Model]:
     """Ours eliminates features inside each split. The paper's pools those choices and reuses the splits."""
     seeds = [derive_seed(protocol.seed, "split", number) for number in range(protocol.resamples)]
     splits = {
@@ -121,7 +119,7 @@ def score_cases(
             f"base functions of {case.label}",
             case.table,
             case.target,
-            _unseen_splits(case.table.index, components, protocol.seed),
+            _unseen_splits(case, protocol.seed),
         )
         for case in cases
     ]
@@ -140,19 +138,6 @@ def score_cases(
     ]
     results = (our_results, _run_trials(unseen, protocol, runner), _run_trials(papers, protocol, runner))
     return [_model(*parts) for parts in zip(unseen, cases, chosen, *results, strict=True)]
-
-
-def final_forest(model: Model, protocol: Protocol) -> Any:
-    """scikit-learn's forest of the chosen features, fitted to all problems."""
-    from sklearn.ensemble import RandomForestRegressor
-
-    forest = RandomForestRegressor(
-        protocol.trees,
-        max_features=TRIED_SHARE,
-        min_samples_split=FEWEST_TO_SPLIT,
-        random_state=derive_seed(protocol.seed, "final"),
-    )
-    return forest.fit(model.case.table[list(model.importances)], model.case.target)
 
 
 def models_table(models: list[Model]) -> pd.DataFrame:

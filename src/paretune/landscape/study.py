@@ -51,7 +51,8 @@ class Study(NamedTuple):
 
     def sample(self, landscape: str, surrogate: str = "", evaluations: int = 0) -> pd.DataFrame:
         """Features by problem."""
-        wanted = self.samples[SAMPLE_KEYS[1:]] == (surrogate, evaluations, landscape)
+        keys = pd.Series({"landscape": landscape, "surrogate": surrogate, "evaluations": evaluations})
+        wanted = self.samples[keys.index] == keys
         return self.samples[wanted.all(axis=1)].set_index("problem")[self.features]
 
     def final_performance(self) -> pd.DataFrame:
@@ -103,9 +104,9 @@ def _read_performance(path: Path) -> pd.DataFrame:
     return _parsed(cells, pd.Series(True, cells.index), ["hypervolume"])
 
 
-def read_study(folder: Path, features: str | Sequence[str]) -> Study:
+def read_study(features_file: Path, performance_file: Path, features: str | Sequence[str]) -> Study:
     """`features` is "paper", "all" or the names of columns."""
-    return Study.of(_read_features(folder / FILES[0], features), _read_performance(folder / FILES[1]))
+    return Study.of(_read_features(features_file, features), _read_performance(performance_file))
 
 
 def shipped_study(features: str | Sequence[str]) -> Study:
@@ -113,4 +114,4 @@ def shipped_study(features: str | Sequence[str]) -> Study:
     with tempfile.TemporaryDirectory() as folder:
         for name in FILES:
             Path(folder, name).write_bytes(gzip.decompress((SHIPPED / f"{name}.gz").read_bytes()))
-        return read_study(Path(folder), features)
+        return read_study(Path(folder, FILES[0]), Path(folder, FILES[1]), features)

@@ -85,8 +85,8 @@ def _surrogate_section(tests: pd.DataFrame, counts: pd.DataFrame, alpha: float) 
         caption = "Features that were tested at every checkpoint, and that differ at all of them or at none."
         items.insert(0, Table("differences", caption, counts.drop(columns="comparison")))
     effects = {
-        "correlation": "Spearman's correlation, over the problems, between the true and the surrogate feature.",
-        "median_difference": "The true median less the surrogate's, with each feature as its rank from 0 to 1.",
+        "correlation": "Spearman's correlation of the true and the surrogate feature, over the problems.",
+        "median_difference": "The true median less the surrogate's, with features as ranks from 0 to 1.",
     }
     for name, caption in effects.items():
         if tests[name].notna().any():
