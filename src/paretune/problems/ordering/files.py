@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from paretune.base.errors import InputError
+from paretune.base.files import read_text
 from paretune.problems.ordering.system import (
     COSTS,
     HARD_KINDS,
@@ -108,14 +109,9 @@ class _Reader:
 
 
 def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{path} is too large: a system file may have {_MOST_BYTES // 10**6} MB.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise InputError(f"{path} is too large: a system file may have {_MOST_BYTES // 10**6} MB.")
+    return read_text(path)
 
 
 def read_system(path: Path) -> System:
