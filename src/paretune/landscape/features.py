@@ -16,7 +16,7 @@ __all__ = ["FEATURES", "PAPER_FEATURES", "compute_features"]
 
 MOST_POINTS = 200_000
 MOST_CELLS = 10_000_000
-FDC_POINTS = 2500  # Ranking all pairs of more non-dominated points would take gigabytes.
+FDC_POINTS = 2000  # Ranking all pairs of more non-dominated points would take gigabytes.
 
 
 class _Landscape(NamedTuple):
