@@ -1,4 +1,7 @@
+import importlib
 import os
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -24,3 +27,39 @@ def published_systems(monkeypatch):
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def common_store(tmp_path_factory):
+    """Creating a store takes seconds, so tests that don't count stored runs share one."""
+    return tmp_path_factory.mktemp("store")
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch):
+    """Runs a command line in this process, and gives its exit status and all that it printed."""
+    from paretune.cli.main import exit_status
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["paretune"])
+        status = exit_status([str(argument) for argument in arguments])
+        return status, "".join(capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    """Writes a user's module into the working folder, and forgets it afterwards."""
+    monkeypatch.setattr("sys.path", list(sys.path))
+    names = []
+
+    def write(name, source):
+        (tmp_path / f"{name}.py").write_text(textwrap.dedent(source))
+        sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+        names.append(name)
+
+    yield write
+    for name in names:
+        sys.modules.pop(name, None)

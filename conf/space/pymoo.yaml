@@ -1,4 +1,4 @@
-# For NSGA-II, NSGA-III, SMS-EMOA, RVEA and pymoo's other genetic algorithms. The indices act on reals only.
+# For pymoo's genetic algorithms. The indices act on real vectors only.
 parameters:
   population: {type: integer, range: [10, 300], log: true}
   crossover: {type: real, range: [0.1, 1]}

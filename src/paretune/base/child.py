@@ -37,7 +37,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_ONE_THREAD | dict(os.environ),
-            start_new_session=True,  # Ctrl-C is for the parent to handle.
+            process_group=0,  # Ctrl-C is for the parent to handle.
         )
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
@@ -46,6 +46,11 @@ class Child:
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def was_killed(self) -> bool:
+        """By someone else, with SIGKILL or SIGTERM."""
+        return self._process.poll() in (-9, -15) and not self._ended
 
     def call(self, function: Callable, *arguments: Any, seconds: float | None = None) -> Any:
         """The function's result or exception. RunError means that the process died or ran out of time."""

@@ -99,7 +99,7 @@ def run_program(arguments: Sequence[str], seconds: float | None) -> Floats:
     """The lines of numbers that a program prints. RunError carries the end of its error output."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
-            arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
+            arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, process_group=0
         )
         try:
             if not _wait(process, seconds):

@@ -49,7 +49,9 @@ def _read_cells(
         cells = pyarrow.csv.read_csv(
             path,
             pyarrow.csv.ReadOptions(skip_rows=line, column_names=columns, use_threads=False),
-            pyarrow.csv.ParseOptions(separator, ignore_empty_lines=False, invalid_row_handler=check_row),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, ignore_empty_lines=False, invalid_row_handler=check_row
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(columns, pa.large_string()),
                 include_columns=[name for name in names if name and name not in skip],

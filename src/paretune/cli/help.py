@@ -21,6 +21,18 @@ def overview() -> str:
     )
 
 
+def _member_lines(group: str, choice: str) -> list[str]:
+    """The keys of a group's member, and of the kind that it is a preset of."""
+    own = {line.partition(":")[0]: line for line in _lines(f"{group}/{choice}")[1:]}
+    kind = own.get("kind", choice).removeprefix("kind: ")
+    keys = {line.partition(":")[0]: line for line in _lines(f"{group}/{kind}")[1:]} | own
+    return (
+        _lines(f"{group}/{choice}")[1:]
+        if group == "space"
+        else [line for key, line in keys.items() if key != "kind"]
+    )
+
+
 def _entries(config: str, chosen: dict[str, str]) -> dict[str, list[str]]:
     """The lines of each key, with those of included configs and of the chosen member of each group."""
     own: dict[str, list[str]] = {}
@@ -35,9 +47,7 @@ def _entries(config: str, chosen: dict[str, str]) -> dict[str, list[str]]:
             names = choices(group)
             own[group] = [f"{group}: {choice} # {', '.join(filter(None, [*names, match[3]]))}"]
             if choice in names and group != "experiment":
-                own[group] += [
-                    f"  {key}" for key in _lines(f"{group}/{choice}")[1:] if not key.startswith("kind:")
-                ]
+                own[group] += [f"  {line}" for line in _member_lines(group, choice)]
         elif match := re.fullmatch(r"  - ([a-z]\w*)", line):
             for key, lines in _entries(match[1], chosen).items():
                 (own if key in own else included).setdefault(key, []).extend(lines[key in own :])

@@ -18,7 +18,7 @@ def _interrupt(number: int, _: FrameType | None) -> None:
     raise KeyboardInterrupt(number)
 
 
-def _status(arguments: list[str]) -> int:
+def exit_status(arguments: list[str]) -> int:
     command = arguments[0].replace("_", "-") if arguments else "--help"
     if command == "--version":
         from importlib.metadata import version
@@ -48,7 +48,7 @@ def main() -> None:
     for stop in _STOP_SIGNALS:
         signal.signal(stop, _interrupt)
     try:
-        status = _status(sys.argv[1:])
+        status = exit_status(sys.argv[1:])
     except KeyboardInterrupt as interrupt:
         if sys.argv[1] != "ui":
             print(

@@ -8,13 +8,13 @@ from paretune.indicators.indicator import Indicator
 
 
 class Hypervolume(Indicator):
-    exact_up_to: PositiveInt
+    exact_work: PositiveInt
     samples: PositiveInt
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         inside = front[(front < far).all(axis=1)]
         if not len(inside):
             return 0.0
-        if len(far) <= self.exact_up_to:
+        if len(inside) ** (len(far) / 2 - 1) <= self.exact_work:
             return moocore.hypervolume(inside, far)
         return moocore.hv_approx(inside, far, nsamples=self.samples)

@@ -1,5 +1,6 @@
 """Any multi-objective pymoo algorithm, on real vectors and on test orders."""
 
+import copy
 import importlib
 import inspect
 from importlib.metadata import version
@@ -13,7 +14,13 @@ from paretune.base.digests import digest
 from paretune.base.directions import even_weights
 from paretune.base.errors import InputError, unknown
 from paretune.optimisers import foreign
-from paretune.optimisers.pymoo_bridge import as_pymoo_problem, operators, population_front
+from paretune.optimisers.pymoo_bridge import (
+    VARIATION,
+    as_pymoo_problem,
+    operators,
+    own_variation,
+    population_front,
+)
 from paretune.problems.own import Instance
 from paretune.problems.problem import Front, Problem
 
@@ -73,9 +80,9 @@ class Pymoo(foreign.Foreign):
         size: dict[str, Any] = {"pop_size": self.population} if "pop_size" in keys else {}
         if "ref_dirs" in signature:
             size = {"ref_dirs": even_weights(self.population, problem.objectives).copy()}
-        rates = self.crossover, self.mutation, self.crossover_index, self.mutation_index
+        variation = {key: getattr(self, key) for key in VARIATION if getattr(self, key) is not None}
         try:
-            return constructor(**size | operators(problem, signature, *rates) | self.parameters())
+            return constructor(**size | operators(problem, signature, variation) | self.parameters())
         except Exception as error:
             raise InputError(f"pymoo cannot build {self.label()}: {error!r}") from error
 
@@ -85,7 +92,8 @@ class Pymoo(foreign.Foreign):
         self._build(problem)
 
     def run(self, problem: Problem, evaluations: int, seed: int) -> Front:
-        algorithm, wrapped = self._build(problem), as_pymoo_problem(problem)
+        # The constructors' default operators are shared, and some keep state from run to run.
+        algorithm, wrapped = copy.deepcopy(self._build(problem)), as_pymoo_problem(problem)
         algorithm.setup(wrapped, termination=("n_eval", evaluations), seed=seed)
         # pymoo would finish its last generation, and so give large populations more evaluations.
         while (left := evaluations - algorithm.evaluator.n_eval) > 0 and algorithm.has_next():
@@ -102,9 +110,10 @@ class Pymoo(foreign.Foreign):
         return population_front([*algorithm.pop, *algorithm.opt])
 
     def own_defaults(self) -> dict[str, Any]:
-        declared = inspect.signature(self._constructor()).parameters.values()
-        plain = {p.name: p.default for p in declared if isinstance(p.default, int | float | str)}
-        return plain | self.settings()
+        signature = inspect.signature(self._constructor()).parameters
+        plain = {key: p.default for key, p in signature.items() if isinstance(p.default, int | float | str)}
+        given = {key: value for key, value in self.settings().items() if value is not None}
+        return plain | own_variation(signature) | given
 
     def label(self) -> str:
         return self.algorithm if self._is_named() else user_code.name_of(self.algorithm)

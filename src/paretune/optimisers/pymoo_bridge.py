@@ -9,12 +9,23 @@ import numpy as np
 from pymoo.config import Config
 from pymoo.core.problem import Problem as PymooBase
 from pymoo.core.repair import Repair
+from pymoo.operators.crossover.ox import OrderCrossover
+from pymoo.operators.crossover.sbx import SBX
+from pymoo.operators.mutation.inversion import InversionMutation
+from pymoo.operators.mutation.pm import PM
+from pymoo.operators.sampling.rnd import PermutationRandomSampling
 
 from paretune.base.arrays import Array
-from paretune.base.errors import InputError
 from paretune.problems.problem import Front, Problem, RealProblem
 
 Config.warnings["not_compiled"] = False
+Signature = Mapping[str, inspect.Parameter]
+VARIATION = {
+    "crossover": ("crossover", "prob"),
+    "mutation": ("mutation", "prob"),
+    "crossover_index": ("crossover", "eta"),
+    "mutation_index": ("mutation", "eta"),
+}
 
 
 class _Reals(PymooBase):
@@ -52,42 +63,31 @@ def as_pymoo_problem(problem: Problem) -> PymooBase:
     return _Reals(problem) if isinstance(problem, RealProblem) else _Orders(problem)
 
 
-def operators(
-    problem: Problem,
-    signature: Mapping[str, inspect.Parameter],
-    crossover: float | None,
-    mutation: float | None,
-    crossover_index: float | None,
-    mutation_index: float | None,
-) -> dict[str, Any]:
-    """Constructor arguments for an algorithm. A setting of None keeps the operator's own."""
-    from pymoo.operators.crossover.ox import OrderCrossover
-    from pymoo.operators.crossover.sbx import SBX
-    from pymoo.operators.mutation.inversion import InversionMutation
-    from pymoo.operators.mutation.pm import PM
-    from pymoo.operators.sampling.rnd import PermutationRandomSampling
-
-    changes = {
-        "crossover": {"prob": crossover, "eta": crossover_index},
-        "mutation": {"prob": mutation, "eta": mutation_index},
+def own_variation(signature: Signature) -> dict[str, float]:
+    """The settings of an algorithm's default operators, under our keys."""
+    found = {
+        key: getattr(signature[role].default, setting, None)
+        for key, (role, setting) in VARIATION.items()
+        if role in signature
     }
+    values = {key: getattr(value, "value", value) for key, value in found.items()}
+    return {key: float(value) for key, value in values.items() if isinstance(value, int | float)}
+
+
+def operators(problem: Problem, signature: Signature, variation: Mapping[str, float]) -> dict[str, Any]:
+    """Constructor arguments for an algorithm. What `variation` leaves out stays the algorithm's own."""
     chosen: dict[str, Any] = {}
     if not isinstance(problem, RealProblem):
         chosen = {"sampling": PermutationRandomSampling(), "repair": _RepairOrders()}
         chosen |= {"crossover": OrderCrossover(), "mutation": InversionMutation()}
-    for role, usual in (("crossover", SBX), ("mutation", PM)):
-        for setting, value in changes[role].items():
-            if value is not None:
-                own = signature[role].default if role in signature else None
-                operator = chosen.setdefault(role, copy.deepcopy(own) if hasattr(own, "prob") else usual())
-                if hasattr(operator, setting):
-                    getattr(operator, setting).set(value)
-    if (
-        chosen
-        and not any(p.kind is p.VAR_KEYWORD for p in signature.values())
-        and chosen.keys() - signature.keys()
-    ):
-        raise InputError(f"This algorithm takes no {min(chosen.keys() - signature.keys())} operator.")
+        variation = own_variation(signature) | dict(variation)
+    for key, value in variation.items():
+        role, setting = VARIATION[key]
+        own = signature[role].default if role in signature else None
+        usual = SBX() if role == "crossover" else PM()
+        setattr(
+            chosen.setdefault(role, copy.deepcopy(own) if hasattr(own, "prob") else usual), setting, value
+        )
     return chosen
 
 

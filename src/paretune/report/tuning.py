@@ -69,9 +69,16 @@ def _visits_chart(search: SearchTables) -> Chart:
             )
             best = None if best is None else levels.get_loc(str(best))
         dots = panel.scatter(
-            places, tried.panel_share, c=tried.runs_spent, cmap=SEQUENTIAL, s=7, linewidths=0, rasterized=True,
-            vmin=0, vmax=history.runs_spent.max(),
-        )  # fmt: skip
+            places,
+            tried.panel_share,
+            c=tried.runs_spent,
+            cmap=SEQUENTIAL,
+            s=7,
+            linewidths=0,
+            rasterized=True,
+            vmin=0,
+            vmax=history.runs_spent.max(),
+        )
         if best is not None:
             panel.axvline(best, color=COLOURS[1], linewidth=1)
     figure.supylabel("win share against the first ones", size=9)

@@ -16,7 +16,7 @@ from paretune.tracking.process import tracking_process
 HOST = "127.0.0.1"
 
 
-def _answers(port: int) -> bool:
+def answers(port: int) -> bool:
     connection = http.client.HTTPConnection(HOST, port, timeout=2)
     try:
         connection.request("GET", "/health")
@@ -45,7 +45,7 @@ def serve(location: Location, port: int, announce: Callable[[str], object]) -> N
         env=QUIET_DEFAULTS | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"} | dict(os.environ),
     )
     try:
-        while server.poll() is None and not _answers(port):
+        while server.poll() is None and not answers(port):
             time.sleep(0.3)
         if server.poll() is None:
             announce(f"http://{HOST}:{port}/#/experiments/{experiment}/runs")

@@ -1,86 +1,98 @@
 """Tasks on a Dask cluster. Workers need paretune installed, but no shared disk."""
 
-import importlib.util
+import io
 import logging
 import sys
-import tempfile
 import threading
+import uuid
 import zipfile
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import cloudpickle
-from pydantic import model_validator
 
-from paretune.base.digests import digest, file_digest
-from paretune.base.errors import JobError
+from paretune.base.errors import InputError, JobError
 from paretune.base.package import package_digest
 from paretune.base.redaction import redact
 from paretune.runs.executors.executor import Executor, Performer, Pool
 from paretune.runs.task import Finished, Task
 
-_performer = Performer()
-_modules_seen: list[str] = []
+try:
+    from distributed import Client, get_worker
+except ModuleNotFoundError:
+    raise InputError(
+        "executor=dask needs Dask. Install paretune with its extra, as 'paretune[dask]'."
+    ) from None
+
+_per_thread = threading.local()
 
 
-def _perform(pickled_task: bytes, modules: str) -> Finished:
-    # A process that has imported another job's version of the user's modules must not serve this one.
-    if _modules_seen != [modules]:
-        _modules_seen[:] = [modules]
-        _performer.close()
-    return _performer.perform(cloudpickle.loads(pickled_task))
+def _archive(files: Sequence[Path]) -> bytes:
+    """The user's importable modules, as a zip file whose bytes follow from theirs."""
+    roots = sorted({Path(folder).resolve() for folder in sys.path}, key=lambda root: len(root.parts))
+    modules = [file.resolve() for file in files if file.suffix == ".py"]
+    places = {file: file.relative_to(root) for file in modules for root in roots if file.is_relative_to(root)}
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for folder in sorted({folder for place in places.values() for folder in place.parents[:-1]}):
+            archive.writestr(zipfile.ZipInfo(f"{folder.as_posix()}/"), b"")
+        for file, place in places.items():
+            archive.writestr(zipfile.ZipInfo(place.as_posix()), file.read_bytes())
+    return content.getvalue()
 
 
-def _call_pickled(call: bytes) -> Any:
+def _call_with_modules(call: bytes, archive: str) -> Any:
+    sys.path.insert(0, archive)
     function, arguments = cloudpickle.loads(call)
     return function(*arguments)
 
 
+def _perform(pickled_task: bytes, archive: bytes) -> Finished:
+    """Runs in a worker's thread.
+
+    Only that thread's child imports the user's modules, and only one version.
+    """
+    if getattr(_per_thread, "archive", None) != archive:
+        if hasattr(_per_thread, "performer"):
+            _per_thread.performer.close()
+        _per_thread.archive, _per_thread.performer = archive, Performer()
+        _per_thread.file = Path(get_worker().local_directory, f"{uuid.uuid4().hex}.zip")
+        _per_thread.file.write_bytes(archive)
+    task = cloudpickle.loads(pickled_task)
+    if task.needs_process:
+        task = replace(task, arguments=(*task.arguments, str(_per_thread.file)))
+    return _per_thread.performer.perform(task)
+
+
 class DaskPool(Pool):
     def __init__(self, address: str | None, workers: int, user_files: Sequence[Path]) -> None:
-        from distributed import Client
-
-        own_cluster = {"n_workers": workers, "threads_per_worker": 1, "host": "127.0.0.1"}
-        own_cluster |= {"dashboard_address": None, "silence_logs": logging.CRITICAL}
+        own_cluster: dict[str, Any] = {
+            "n_workers": workers,
+            "threads_per_worker": 1,
+            "host": "127.0.0.1",
+            "dashboard_address": "127.0.0.1:0",
+            "scheduler_kwargs": {"dashboard": False},
+            "silence_logs": logging.CRITICAL,
+        }
         try:
             self._client = Client(
                 address, timeout=15, set_as_default=False, **({} if address else own_cluster)
             )
         except (OSError, ValueError) as error:
-            raise JobError(
-                redact(f"Cannot reach the Dask scheduler executor.address={address}: {error}")
-            ) from error
-        if address and set(self._client.run(package_digest).values()) - {package_digest()}:
+            raise JobError(redact(f"Cannot reach the Dask scheduler at {address}: {error}")) from error
+        versions = self._client.run(package_digest, on_error="ignore") if address else {}
+        if set(versions.values()) - {package_digest()}:
             self.close()
             raise JobError("The Dask workers have another version of paretune. Install this one there.")
-        self.size = sum(self._client.nthreads().values()) or workers
-        self._modules = self._upload([file.resolve() for file in user_files if file.suffix == ".py"])
-
-    def _upload(self, files: list[Path]) -> str:
-        """Send the user's importable modules, and return their digest."""
-        roots = sorted({Path(folder).resolve() for folder in sys.path}, key=lambda root: -len(root.parts))
-        modules = {
-            file: file.relative_to(root)
-            for file in files
-            for root in roots[::-1]
-            if file.is_relative_to(root)
-        }
-        name = digest([[str(place), file_digest(file)] for file, place in modules.items()])
-        if modules:
-            with tempfile.TemporaryDirectory() as folder:
-                with zipfile.ZipFile(Path(folder, f"{name}.zip"), "w", strict_timestamps=False) as archive:
-                    for file, place in modules.items():
-                        archive.write(file, place)
-                self._client.upload_file(str(Path(folder, f"{name}.zip")), load=False)
-        return name
+        self._modules = self._client.submit(bytes, _archive(user_files))
 
     def submit(self, task: Task) -> "Future[Finished]":
-        if task.needs_process:  # Only the worker's own child may import the user's modules.
+        if task.needs_process:
             call = cloudpickle.dumps((task.function, task.arguments))
-            task = Task(task.key, task.label, _call_pickled, (call,), seconds=task.seconds)
+            task = replace(task, function=_call_with_modules, arguments=(call,))
         remote = self._client.submit(_perform, cloudpickle.dumps(task), self._modules, pure=False, retries=3)
         future: Future[Finished] = Future()
 
@@ -107,12 +119,6 @@ class DaskPool(Pool):
 
 class Dask(Executor):
     address: str | None
-
-    @model_validator(mode="after")
-    def _is_installed(self) -> Self:
-        if not importlib.util.find_spec("distributed"):
-            raise ValueError("Dask is not installed. Install paretune with its extra, as 'paretune[dask]'")
-        return self
 
     def open(self, workers: int, user_files: Sequence[Path]) -> Pool:
         return DaskPool(self.address, workers, user_files)

@@ -14,8 +14,6 @@ from paretune.runs.task import Failure, Finished, Task, attempt
 
 
 class Pool(ABC):
-    size: int  # tasks that it does at once
-
     @abstractmethod
     def submit(self, task: Task) -> "Future[Finished]": ...
 
@@ -38,15 +36,17 @@ class Performer:
     def __init__(self) -> None:
         self._children: dict[int, Child] = {}
 
-    def perform(self, task: Task) -> Finished:
+    def perform(self, task: Task, *, is_retry: bool = False) -> Finished:
         if task.asks_for_tasks or not task.needs_process:
             return attempt(task.function, task.arguments)
         thread = threading.get_ident()
-        if thread not in self._children or not self._children[thread].alive:
-            self._children[thread] = Child()
         try:
+            if thread not in self._children or not self._children[thread].alive:
+                self._children[thread] = Child()
             return self._children[thread].call(attempt, task.function, task.arguments, seconds=task.seconds)
         except RunError as error:
+            if self._children[thread].was_killed and not is_retry:  # That was not the run's own fault.
+                return self.perform(task, is_retry=True)
             return Finished(Failure(str(error)), task.seconds or 0)
         except Exception as error:
             return Finished(Failure(f"It cannot be sent to a worker process: {error!r}"), 0)

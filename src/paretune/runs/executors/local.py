@@ -14,7 +14,7 @@ class LocalPool(Pool):
     """Unlike ThreadPoolExecutor's, these threads don't hold up the exit while a kernel runs."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self._size = size
         self._waiting: queue.SimpleQueue[tuple[Task, Future] | None] = queue.SimpleQueue()
         self._performer = Performer()
         self._closed = False
@@ -35,7 +35,7 @@ class LocalPool(Pool):
 
     def close(self) -> None:
         self._closed = True
-        for _ in range(self.size):
+        for _ in range(self._size):
             self._waiting.put(None)
         self._performer.close()
 

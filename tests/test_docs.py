@@ -1,0 +1,80 @@
+"""Every page's `sh` and `python` blocks run, in order, in an empty folder.
+
+A block that starts with `# file: NAME` is written to that file. RUN_ID stands for the latest job's.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import paretune
+from paretune.cli.arguments import split
+from paretune.jobs.machinery.config import compose
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return [(language, text) for language, text in found if not languages or language in languages]
+
+
+def commands(text):
+    return [
+        line for line in text.replace("\\\n", " ").splitlines() if line.strip() and not line.startswith("#")
+    ]
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    store = tmp_path_factory.mktemp("empty")
+    with pytest.raises(paretune.InputError, match="has no run"):
+        paretune.audit("0" * 32, store=store)
+    return store / "mlflow.db"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
+)
+def test_a_page_runs(page, cli, empty_database, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setattr("sys.path", list(sys.path))
+    Path("mlruns").mkdir()
+    shutil.copy(empty_database, "mlruns")
+    namespace, run_id = {"__name__": "__main__"}, ""
+    for language, text in blocks(page):
+        if named := re.match(r"# file: (\S+)\n", text):
+            Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(named[1]).write_text(text[named.end() :], encoding="utf-8")
+        elif language == "python":
+            exec(text, namespace)
+        for line in commands(text) if language == "sh" else ():
+            if line.startswith("paretune ") and "$(" not in line:
+                status, said = cli(*shlex.split(line.replace("RUN_ID", run_id), comments=True)[1:])
+                assert status == 0, f"{line}\n{said}"
+                run_id = (re.findall(r"MLflow run: (\w+)", said) or [run_id])[-1]
+            else:
+                subprocess.run(line, shell=True, check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_long_commands_have_valid_keys_and_links_lead_somewhere(page):
+    for _, text in blocks(page, "console"):
+        for line in filter(lambda line: line.startswith("paretune "), commands(text)):
+            command, *arguments = shlex.split(line, comments=True)[1:]
+            assert compose(command.replace("-", "_"), {}) and split(command.replace("-", "_"), arguments)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
