@@ -13,6 +13,7 @@ from paretune.landscape.features import compute_features
 from paretune.landscape.observation import Plan, Sampling, observe_run
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.bbob import BbobProblem
+from paretune.report.switches import reigns
 
 SMALL = {"optimiser": {"surrogate_evaluations": 200}, "static_points": 100, "workers": 1, "evaluations": 80}
 OWN = """
@@ -74,6 +75,21 @@ def test_a_study_writes_its_tables_samples_and_child_runs():
     again = paretune.landscape(**keys, keep_samples=True, out="again")
     assert (again.runs_executed, again.runs_reused) == (0, 8)
     assert Path("again/features.csv").read_bytes() == Path("out/features.csv").read_bytes()
+
+
+def test_switches_are_logged_with_evidence_and_drawn():
+    problem = {"problem": "bbob-biobj-28", "dimension": 5}
+    study = paretune.landscape(problem, ["adaptive", "knn"], **SMALL, out="out")
+    switches = pd.read_csv("out/switches.csv")
+    pd.testing.assert_frame_equal(switches, study.switches, check_dtype=False)
+    assert switches.iloc[:2, 1:6].to_numpy().tolist() == [
+        ["adaptive", 1, 32, name, "rbf"] for name in ("f1", "f2")
+    ]
+    later = switches[2:]
+    assert len(later)
+    assert (later.filter(like="accuracy_").idxmax(axis=1) == "accuracy_" + later["in_charge"]).all()
+    assert reigns(switches, 80).groupby("objective")["length"].sum().tolist() == [48, 48]
+    assert "Switches" in Path("out/report.html").read_text(encoding="utf-8")
 
 
 def test_an_own_problem_pays_only_its_budget_and_only_once(tmp_path, monkeypatch):

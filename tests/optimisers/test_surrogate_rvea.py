@@ -10,6 +10,7 @@ from paretune.base.settings import choices
 from paretune.indicators.progress import performance
 from paretune.optimisers.optimiser import Optimiser
 from paretune.optimisers.surrogate_archive import capped_rows
+from paretune.optimisers.surrogate_infill import greatest_gain
 from paretune.problems.bbob import BbobProblem
 from paretune.problems.problem import RealProblem
 
@@ -66,14 +67,32 @@ def list_cycles(search, problem, evaluations):
     return (cycle for cycle in search.cycles(problem, evaluations, 0) if cycle[1].sample)
 
 
-def test_a_model_beats_the_control():
-    problem = BbobProblem(1, 5, 2)
+def test_models_beat_the_control():
+    problem = BbobProblem(2, 5, 2)
 
-    def distance(surrogate):
-        fronts = (optimiser(surrogate, start=32).run(problem, 150, seed) for seed in range(5))
-        return np.median([performance(front.objectives, *problem.corners())[1] for front in fronts])
+    def loss(surrogate):
+        fronts = (optimiser(surrogate, start=32).run(problem, 100, seed) for seed in range(3))
+        return np.median([np.diff(performance(front.objectives, *problem.corners())) for front in fronts])
 
-    assert distance("kriging") < distance("no_structure")
+    assert loss("adaptive") < -0.5 < loss("lr_knn")
+    assert loss("kriging") < loss("no_structure")
+
+
+@pytest.mark.parametrize("objectives", [2, 3])
+def test_infill_by_gain_is_greedy_in_the_exact_hypervolume(objectives):
+    chance = np.random.default_rng(objectives)
+    directions = np.abs(chance.normal(size=(45, objectives)))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    front, promised, predicted = directions[:4], 0.9 * directions[4:5], 0.9 * directions[5:]
+    rows = list(greatest_gain(predicted, np.zeros(40), front, promised, chance))
+    assert 3 <= len(rows) == len(set(rows))
+    held, reference = np.vstack([front, promised]), front.max(axis=0) + 0.1
+    for row in rows[:3]:
+        volumes = [moocore.hypervolume(np.vstack([held, one]), ref=reference) for one in predicted]
+        gains = np.array(volumes) - moocore.hypervolume(held, ref=reference)
+        assert gains[row] > 0.7 * gains.max()
+        held = np.vstack([held, predicted[row]])
+    assert not list(greatest_gain(front + 0.01, np.zeros(4), front, promised, chance))
 
 
 def test_failures_are_paid_for_once_and_never_learned():
@@ -106,11 +125,12 @@ def test_a_box_of_one_point_costs_one_evaluation():
     assert len(optimiser().run(problem, 50, 0).objectives) == len(problem.asked) == 1
 
 
-def test_constraints_steer_the_search():
+@pytest.mark.parametrize("surrogate", ["lr_knn", "adaptive"])
+def test_constraints_steer_the_search(surrogate):
     problem = Spheres(constrained=True)
-    front = optimiser().run(problem, 200, 0)
+    front = optimiser(surrogate).run(problem, 200, 0)
     assert (front.solutions[:, 3] >= 2).all()
-    assert (np.vstack(problem.asked)[100:, 3] >= 2).mean() > 0.5
+    assert (np.vstack(problem.asked)[100:, 3] > 1.8).mean() > 0.7  # Left alone, it would go to 0.
     assert front.objectives.sum(axis=1).min() < 11  # The least possible is 9.
 
 

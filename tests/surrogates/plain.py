@@ -48,6 +48,23 @@ def no_structure(points, values, queries):
     return values[np.random.default_rng(len(points)).integers(len(values), size=len(queries))]
 
 
+def rbf(points, values, queries):
+    """Of all the points, which must be fewer than a fit takes."""
+    origin = points.mean(axis=0)
+    radius = np.sqrt(points.var(axis=0).sum())
+    points, queries, variables = (points - origin) / radius, (queries - origin) / radius, points.shape[1]
+
+    def basis(rows):
+        return np.column_stack([cdist(rows, points) ** 3, np.ones(len(rows)), rows, rows**2])
+
+    terms = basis(points)[:, len(points) :]
+    system = np.vstack([basis(points), np.hstack([terms.T, np.zeros((terms.shape[1],) * 2)])])
+    system += np.diag([1e-6] * len(points) + [0] + [-1e-9] * variables + [-1e-6] * variables)
+    return basis(queries) @ np.linalg.solve(
+        system, np.vstack([values, np.zeros((terms.shape[1], values.shape[1]))])
+    )
+
+
 def kriging(points, targets, queries, theta, nugget):
     """Universal kriging of one standardised objective, from its block system."""
 

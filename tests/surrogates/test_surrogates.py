@@ -88,6 +88,25 @@ def test_agrees_with_plain_float64(name, shape, sizes):
     assert error(fitted(name, points, values).predict(queries), expected, values) < 1e-5
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("sizes", [(9, 6, 3), (120, 20, 2)])
+def test_rbf_agrees_with_plain_float64(shape, sizes):
+    points, values, queries = archive(shape, *sizes)
+    values += np.ptp(values, axis=0) * np.abs(points[:, :1] - points[0, 0]) / np.ptp(points[:, 0])
+    expected = plain.rbf(points, values, queries)
+    assert error(fitted("rbf", points, values).predict(queries), expected, values) < 1e-5
+
+
+@pytest.mark.parametrize("logarithm", [False, True])
+def test_rbf_interpolates_the_best_and_the_latest_of_a_large_archive(logarithm):
+    points, values = np.random.default_rng(0).random((2, 500, 6))
+    values = values[:, :2].copy()
+    values[7] = -1
+    model, rows = fitted({"kind": "rbf", "logarithm": logarithm}, points, values), [7, *range(460, 500)]
+    np.testing.assert_allclose(model.predict(points[rows]), values[rows], atol=1e-3)
+    assert np.abs(model.predict(points[100:200]) - values[100:200]).mean() > 0.1
+
+
 def test_worked_example():
     points, values, query = np.array([[0.0], [1], [3]]) / 4, np.array([[0.0], [1], [9]]), np.array([[0.5]])
     assert fitted("idw", points, values).predict(query) == pytest.approx(4)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,6 +22,7 @@ from paretune.landscape.observation import Plan, Sampling, run_task, static_task
 from paretune.landscape.observed_tables import Observed
 from paretune.problems.problem import RealProblem
 from paretune.report.landscape import landscape_report
+from paretune.report.switches import switches_section
 from paretune.runs.optimiser_runs import Player, known_fronts
 from paretune.runs.task import Failure, Task
 
@@ -34,6 +35,7 @@ class Landscape(Outcome):
     performance: pd.DataFrame = field(repr=False)
     progress: pd.DataFrame = field(repr=False)
     fronts: pd.DataFrame = field(repr=False)
+    switches: pd.DataFrame = field(repr=False)
 
 
 def _gather(job: Job, wanted: Sequence[tuple[RealProblem, str, int, Task]]) -> list[Observed]:
@@ -132,12 +134,15 @@ def landscape(
         "features": observed_tables.features_table(observed),
         "performance": progress[at_checkpoints].reset_index(drop=True),
         "progress": progress,
-        "fronts": observed_tables.fronts_table(searched),
+        "fronts": observed_tables.fronts_of(searched),
+        "switches": observed_tables.switches_table(searched),
     }
     for name, table in (tables | {"corners": observed_tables.corners_table(chosen, corners)}).items():
         job.table(name, table)
     _write_samples(job, observed)
     report = landscape_report(tables["features"], progress)
+    if len(tables["switches"]):
+        report = replace(report, sections=[*report.sections, switches_section(tables["switches"], progress)])
     job.report(report)
     _log_children(job, players, tables)
     final = progress[progress["evaluations"] == evaluations].groupby(["surrogate", "problem"], sort=False)

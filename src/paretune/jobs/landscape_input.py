@@ -10,6 +10,7 @@ from paretune.optimisers.optimiser import Optimiser
 from paretune.optimisers.surrogate_rvea import SurrogateRvea
 from paretune.problems.problem import Problem, RealProblem
 from paretune.runs.optimiser_runs import Player
+from paretune.surrogates.choice import surrogate_of
 
 MOST_CHECKPOINTS = 10_000
 
@@ -27,10 +28,8 @@ def players_of(
         )
     players: dict[str, Player] = {}
     for given in surrogates if isinstance(surrogates, list | tuple) else [surrogates]:
-        surrogate = dict(given) if isinstance(given, Mapping) else given
-        name = surrogate.pop("name", None) if isinstance(given, Mapping) else None
-        optimiser = SurrogateRvea.checked(shared.settings() | {"surrogate": surrogate}, "optimiser.")
-        name = str(name or optimiser.chosen_surrogate().kind)
+        name = surrogate_of(given)[0]
+        optimiser = SurrogateRvea.checked(shared.settings() | {"surrogate": given}, "optimiser.")
         if name in players:
             raise InputError(
                 f"surrogates has '{name}' twice. Remove one, or give it as {{kind: ..., name: ...}}."

@@ -1,5 +1,6 @@
 """The tasks of a landscape study: runs that are observed at checkpoints, and static samples."""
 
+import json
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -68,17 +69,21 @@ def _observe_cycle(search: Search, problem: RealProblem, checkpoint: int, plan: 
 
 
 def observe_run(problem: RealProblem, optimiser: SurrogateRvea, plan: Plan, seed: int) -> Result:
-    """The samples' features, the last front, and each point of any front with the mark that first saw it."""
+    """Features, switches, the last front, and each point of any front with the mark that first saw it."""
     result: Result = {}
     first_seen: dict[tuple[float, ...], int] = {}
-    marks = plan.marks()
+    switches: list[dict[str, Any]] = []
+    marks, before = plan.marks(), 0
     for spent, search in optimiser.cycles(problem, plan.evaluations, seed):
+        switches += [new.as_row(before, problem.objectives) for new in search.model.switches[len(switches) :]]
+        before = spent
         while marks and marks[0] <= spent:
             mark = marks.pop(0)
             for values in search.archive.front(without_last=spent - mark).objectives.tolist():
                 first_seen.setdefault(tuple(values), mark)
             if mark in plan.checkpoints:
                 result |= _observe_cycle(search, problem, mark, plan)
+    result["switches"] = np.array(json.dumps(switches).encode())
     history = np.array([[mark, *values] for values, mark in first_seen.items()])
     return (
         result | search.archive.front()._asdict() | {"history": history.reshape(-1, 1 + problem.objectives)}

@@ -1,5 +1,6 @@
 """The tables of a landscape study, from its tasks' results."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from paretune.base.arrays import Floats
 from paretune.indicators.progress import performance
 from paretune.landscape.feature_names import FEATURES
 from paretune.problems.problem import Front, KnownFront, Problem
+from paretune.rating.contest import fronts_table
 from paretune.runs.task import Result
 
 KEYS = ["problem", "surrogate", "run"]
@@ -70,15 +72,17 @@ def progress_table(
     return table.replace(np.inf, np.nan)  # No distance until a point is feasible.
 
 
-def fronts_table(runs: Sequence[Observed]) -> pd.DataFrame:
+def fronts_of(runs: Sequence[Observed]) -> pd.DataFrame:
+    return fronts_table((*run[:3], Front(run.result["objectives"], run.result["solutions"])) for run in runs)
+
+
+def switches_table(runs: Sequence[Observed]) -> pd.DataFrame:
     rows = [
-        [*run.keys(), *values, run.problem.format_solution(solution)]
+        dict(zip(KEYS, run.keys(), strict=True)) | switch
         for run in runs
-        for values, solution in zip(
-            run.problem.as_shown(run.result["objectives"]), run.result["solutions"], strict=True
-        )
+        for switch in json.loads(run.result["switches"].item())
     ]
-    return pd.DataFrame(rows, columns=["problem", "player", "run", "f1", "f2", "solution"])
+    return pd.DataFrame(rows, columns=None if rows else [*KEYS, "evaluations", "objective", "in_charge"])
 
 
 def sample_table(sample: Floats) -> pd.DataFrame:

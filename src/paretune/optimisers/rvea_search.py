@@ -173,6 +173,7 @@ class Rvea(NamedTuple):
     population: int
     evaluations: int
     alpha: float
+    box: tuple[Floats | float, Floats | float] = (0.0, 1.0)  # the part of the unit box that is searched
 
     def explore(
         self, predict: Callable[[Floats], Floats], points: Floats, values: Floats, objectives: int, seed: int
@@ -202,5 +203,6 @@ class Rvea(NamedTuple):
             box=np.zeros((4, max(variables, objectives))),
             state=new_state(seed),
         )
-        run.points[:known], run.values[:known], run.box[1] = points, values, 1.0
+        run.points[:known], run.values[:known] = points, values
+        run.box[0, :variables], run.box[1, :variables] = self.box
         return run

@@ -1,10 +1,10 @@
 """The true evaluations of a surrogate-assisted run."""
 
-import moocore
 import numpy as np
 
 from paretune.base.arrays import Array, Floats
 from paretune.problems.problem import Front
+from paretune.surrogates.standing import best_and_latest, ranks
 
 
 class Rows:
@@ -20,16 +20,6 @@ class Rows:
             self._room = np.vstack([self.all, np.empty((size + len(rows), self._room.shape[1]))])
         self._room[len(self.all) : size] = rows
         self.all = self._room[:size]
-
-
-def ranks(values: Floats, objectives: int) -> Array:
-    """Non-dominated ranks. Rows whose extra column is above 0 are infeasible, and follow in its order."""
-    rank = moocore.pareto_rank(values[:, :objectives])
-    return (
-        rank
-        if values.shape[1] == objectives
-        else np.where(values[:, -1] > 0, len(rank) + values[:, -1], rank)
-    )
 
 
 class Archive:
@@ -68,9 +58,7 @@ class Archive:
         return self.claims > before
 
     def add(self, points: Floats, values: Floats, violations: Floats) -> None:
-        """Record evaluations. Those that are not finite stay claimed, but no model ever sees them."""
-        for point in points:
-            self.claim(point)
+        """Record evaluations of claimed points. No model ever sees those that are not finite."""
         good = np.isfinite(values).all(axis=1) & np.isfinite(violations)
         self._succeeded += good.tolist()
         self._points.extend(points[good])
@@ -104,7 +92,5 @@ def capped_rows(targets: Floats, objectives: int, cap: int) -> Array:
     """
     spare = max(cap // 4, 1)
     thinned = len(targets) - (len(targets) - cap - 1) % spare
-    latest_first = np.arange(thinned)[::-1]
-    best = latest_first[np.argsort(ranks(targets[latest_first], objectives), kind="stable")[: cap // 2]]
-    latest = latest_first[~np.isin(latest_first, best)][: cap - spare + 1 - len(best)]
-    return np.concatenate([np.sort(np.concatenate([best, latest])), np.arange(thinned, len(targets))])
+    kept = best_and_latest(ranks(targets[:thinned], objectives), cap // 2, cap - spare + 1)
+    return np.concatenate([kept, np.arange(thinned, len(targets))])

@@ -1,10 +1,10 @@
 """Surrogate-assisted search, for problems whose evaluations are expensive."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +13,7 @@ from paretune.base.arrays import Floats
 from paretune.base.digests import digest, file_digest, source_digest
 from paretune.base.errors import InputError, RunError
 from paretune.base.files import reading
-from paretune.base.settings import choices
+from paretune.base.settings import choices, conf
 from paretune.base.user_code import identity, source_files
 from paretune.optimisers.optimiser import Optimiser
 from paretune.optimisers.rvea_search import Rvea
@@ -21,10 +21,10 @@ from paretune.optimisers.surrogate_archive import Archive
 from paretune.optimisers.surrogate_search import Search
 from paretune.optimisers.surrogate_start import read_initial
 from paretune.problems.problem import Front, Problem, RealProblem
-from paretune.surrogates.regressor import Regressor
+from paretune.surrogates.choice import surrogate_of
 from paretune.surrogates.surrogate import Surrogate
 
-MOST_VARIABLES = 10_000
+MOST_VARIABLES = MOST_IN_BATCH = 10_000
 FAILURES_BEFORE_STOP = 32  # in a run that has had no success
 
 
@@ -45,34 +45,29 @@ class SurrogateRvea(Optimiser):
     saves_evaluations = True
 
     surrogate: Any
+    infill: Literal["better_half", "gain"] | None
     start: int = Field(ge=2, le=100_000)
     initial: str | Path | None
     objectives: list[str] | None
-    batch: int = Field(ge=1, le=10_000)
+    batch: int = Field(ge=1, le=MOST_IN_BATCH)
     archive: int | None = Field(ge=4)
     population: int = Field(ge=2, le=2_000)
     surrogate_evaluations: int = Field(ge=2, le=1_000_000)
     alpha: float = Field(gt=0)
 
-    def _is_built_in(self) -> bool:
-        return isinstance(self.surrogate, Mapping) or (
-            isinstance(self.surrogate, str) and ":" not in self.surrogate
-        )
-
     def chosen_surrogate(self) -> Surrogate:
-        return Surrogate.create(self.surrogate) if self._is_built_in() else Regressor.of(self.surrogate)
-
-    def surrogate_name(self) -> str:
-        return self.chosen_surrogate().kind
+        return surrogate_of(self.surrogate)[1]
 
     def check(self, problem: Problem, evaluations: int) -> None:
         if not isinstance(problem, RealProblem):
             raise InputError(f"surrogate_rvea needs real variables, which {problem.name} lacks. Use moead.")
-        known = len(self.search_of(problem, seed=0).archive)
+        self.check_size(len(self.search_of(problem, seed=0).archive) + evaluations)
+
+    def check_size(self, evaluations: int) -> None:
         surrogate = self.chosen_surrogate()
-        if min(known + evaluations, self.archive or np.inf) > surrogate.largest_archive:
+        if min(evaluations, self.archive or evaluations) > surrogate.largest_archive():
             raise InputError(
-                f"{surrogate.kind} can learn from at most {surrogate.largest_archive:,} points. "
+                f"{surrogate.kind} can learn from at most {surrogate.largest_archive():,} points. "
                 "Lower evaluations, or set optimiser.archive to that or less."
             )
 
@@ -85,14 +80,18 @@ class SurrogateRvea(Optimiser):
                 f"objectives, not {objectives}."
             )
         rvea = Rvea(self.population, self.surrogate_evaluations, self.alpha)
-        archive = Archive(lower, upper, objectives)
-        return Search(archive, self.chosen_surrogate(), rvea, self.start, self.archive, seed)
+        archive, surrogate = Archive(lower, upper, objectives), self.chosen_surrogate()
+        infill = self.infill or surrogate.infill
+        return Search(archive, surrogate.model(seed), rvea, infill, self.start, self.archive, seed)
 
     def search_of(self, problem: RealProblem, seed: int) -> Search:
         """A new search that knows the `initial` evaluations."""
         search = self.new_search(problem.lower, problem.upper, problem.objectives, seed)
         if self.initial:
-            search.archive.add(*read_initial(Path(self.initial), self.objectives, problem))
+            points, values, violations = read_initial(Path(self.initial), self.objectives, problem)
+            for point in points:
+                search.archive.claim(point)
+            search.archive.add(points, values, violations)
         return search
 
     def cycles(self, problem: RealProblem, evaluations: int, seed: int) -> Iterator[tuple[int, Search]]:
@@ -115,12 +114,13 @@ class SurrogateRvea(Optimiser):
         return search.archive.front()
 
     def version(self) -> str:
-        built_in = [source_digest(f"{Surrogate.package}.{name}") for name in choices(Surrogate.group)]
-        own = None if self._is_built_in() else identity(self.surrogate)
+        configs = [conf(Surrogate.group, name) for name in choices(Surrogate.group)]
+        built_in = [(config, source_digest(f"{Surrogate.package}.{config['kind']}")) for config in configs]
+        own = [identity(code) for code in self.chosen_surrogate().user_code()]
         with reading(Path(self.initial or "")):
             initial = self.initial and file_digest(Path(self.initial))
         return digest(super().version(), built_in, own, initial)
 
     def user_files(self) -> list[Path]:
-        code = [] if self._is_built_in() else source_files(self.surrogate)
+        code = [file for code in self.chosen_surrogate().user_code() for file in source_files(code)]
         return code + ([Path(self.initial)] if self.initial else [])

@@ -21,6 +21,14 @@ def latin_hypercube(count: int, variables: int, seed: int) -> Floats:
     return (slices + chance.random((count, variables))) / count
 
 
+def check_within(points: Floats, lower: Floats, upper: Floats, source: str) -> None:
+    for row, variable in np.argwhere(~((lower <= points) & (points <= upper)))[:1]:
+        raise InputError(
+            f"{source}, point {row + 1}: variable {variable + 1} is {points[row, variable]}, "
+            f"but must lie between {lower[variable]} and {upper[variable]}."
+        )
+
+
 def read_initial(
     path: Path, names: Sequence[str] | None, problem: RealProblem
 ) -> tuple[Floats, Floats, Floats]:
@@ -34,10 +42,6 @@ def read_initial(
             f"{path} has {points.shape[1]} variables and {values.shape[1] - problem.constrained} objectives, "
             f"but {problem.name} has {variables} and {count}."
         )
-    for row, variable in np.argwhere((points < problem.lower) | (points > problem.upper))[:1]:
-        raise InputError(
-            f"{path}, point {row + 1}: variable {variable + 1} is {points[row, variable]}, "
-            f"but {problem.name} needs it between {problem.lower[variable]} and {problem.upper[variable]}."
-        )
+    check_within(points, problem.lower, problem.upper, str(path))
     violations = values[:, count] if problem.constrained else np.zeros(len(points))
     return points, problem.as_shown(values[:, :count]), violations

@@ -134,11 +134,12 @@ class Processes(Model):
 class Kriging(Surrogate):
     """Gaussian processes, whose memory grows with the square of the archive."""
 
-    largest_archive = 10_000
-
     growth: float = Field(ge=1, le=2)
     likelihood_points: int = Field(ge=8)
     nugget: float = Field(ge=1e-10)
+
+    def largest_archive(self) -> int:
+        return 10_000
 
     def model(self, seed: int) -> Model:
         return Processes(self)

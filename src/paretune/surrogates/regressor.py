@@ -40,6 +40,7 @@ class Regressors(Model):
 class Regressor(Surrogate):
     """Anything with `fit` and `predict`."""
 
+    reference: Any
     estimator: Any
 
     @classmethod
@@ -53,7 +54,10 @@ class Regressor(Surrogate):
             raise InputError(f"Cannot make the surrogate {name_of(reference)} ({error}). {advice}") from error
         if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
             raise InputError(f"The surrogate {reference!r} has no fit and predict. {advice}")
-        return cls(kind=name_of(reference), estimator=estimator)
+        return cls(kind="regressor", reference=reference, estimator=estimator)
+
+    def user_code(self) -> list[Any]:
+        return [self.reference]
 
     def model(self, seed: int) -> Model:
         from sklearn.base import clone

@@ -1,14 +1,29 @@
 """The interface of every surrogate."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from paretune.base.arrays import Floats
 from paretune.base.settings import Component
 
 
+class Switch(NamedTuple):
+    """From now on, this model predicts this column of the values."""
+
+    column: int
+    model: str
+    evidence: dict[str, float]  # each candidate's score; empty for the model that starts
+
+    def as_row(self, evaluations: int, objectives: int) -> dict[str, Any]:
+        objective = f"f{self.column + 1}" if self.column < objectives else "violation"
+        accuracies = {f"accuracy_{name}": score for name, score in self.evidence.items()}
+        return {"evaluations": evaluations, "objective": objective, "in_charge": self.model} | accuracies
+
+
 class Model(ABC):
     """A surrogate during one run. Points are contiguous rows in the unit box."""
+
+    switches: tuple[Switch, ...] = ()  # so far, in a model that is made of others
 
     @abstractmethod
     def fit(self, points: Floats, values: Floats) -> None:
@@ -16,7 +31,7 @@ class Model(ABC):
 
     @abstractmethod
     def predict(self, points: Floats) -> Floats:
-        """One row of finite values for each point."""
+        """A new array, with one row of finite values for each point."""
 
 
 class Surrogate(Component):
@@ -24,8 +39,15 @@ class Surrogate(Component):
 
     group: ClassVar[str] = "surrogate"
     package: ClassVar[str] = "paretune.surrogates"
-    largest_archive: ClassVar[int] = 1_000_000
+    infill: ClassVar[str] = "better_half"  # how points are chosen, unless the optimiser says otherwise
 
     @abstractmethod
     def model(self, seed: int) -> Model:
         """A new model, not yet fitted."""
+
+    def largest_archive(self) -> int:
+        return 1_000_000
+
+    def user_code(self) -> list[Any]:
+        """The user's objects that it calls, or their `module:object` names."""
+        return []

@@ -1,0 +1,65 @@
+"""The file behind an AskTell. It is JSON, with the user's own signs."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError, model_validator
+
+from paretune.base.errors import InputError
+from paretune.base.files import read_text
+from paretune.surrogates.surrogate import Switch
+
+
+class _Plain(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Evaluation(_Plain):
+    point: list[float]
+    asked: list[float]  # the point as it was proposed, before the user rounded it
+    values: list[float] | None  # None if it failed
+    violation: float
+
+
+class State(_Plain):
+    format: Literal[1]
+    lower: list[float]
+    upper: list[float]
+    objectives: int
+    maximise: list[int]
+    seed: NonNegativeInt
+    settings: dict[str, Any]
+    pending: list[list[float]] = []
+    evaluations: list[Evaluation] = []
+    switches: list[tuple[int, Switch]] = []  # each after so many evaluations
+
+    @model_validator(mode="after")
+    def _lengths_agree(self) -> Self:
+        points = [self.upper, *self.pending, *(p for one in self.evaluations for p in (one.point, one.asked))]
+        values = [one.values for one in self.evaluations if one.values is not None]
+        if {*map(len, points)} - {len(self.lower)} or {*map(len, values)} - {self.objectives}:
+            raise ValueError("a point or its values have the wrong length")
+        return self
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(read_text(path))
+        except ValidationError as error:
+            first = min(error.errors(), key=lambda one: one["loc"] != ("format",))
+            if first["loc"] == ("format",) and isinstance(first["input"], int):
+                raise InputError(f"{path} has format {first['input']}. Upgrade paretune to use it.") from None
+            where = ".".join(map(str, first["loc"])) or "the file"
+            raise InputError(
+                f"{path} is not the state of an AskTell ({where}: {first['msg']}). Mend it, or name another."
+            ) from None
+
+    def write(self, path: Path) -> None:
+        """A kill or a power cut leaves either the old file or the new one."""
+        draft = path.with_name(f".{path.name}.draft")
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(self.model_dump_json())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)

@@ -1,0 +1,107 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+
+from paretune import AskTell, InputError
+
+FILE = Path("state.json")
+
+
+def start(path=FILE, **settings):
+    return AskTell(path, -2, 2, **{"dimension": 3, "start": 10, "surrogate_evaluations": 320} | settings)
+
+
+def spheres(points):
+    return np.column_stack([(points**2).sum(axis=1), ((points - 1) ** 2).sum(axis=1)])
+
+
+def test_reopening_changes_nothing_and_the_search_converges():
+    kept = start("kept.json")
+    start(maximise=[2])
+    for _ in range(6):
+        points, again = kept.ask(10), AskTell(FILE).ask(10)
+        np.testing.assert_array_equal(points, again)
+        kept.tell(points, spheres(points))
+        AskTell(FILE).tell(again, spheres(again) * [1, -1])
+    front = AskTell(FILE).front()
+    assert list(front) == ["x1", "x2", "x3", "f1", "f2", "violation"]
+    np.testing.assert_array_equal(front["f2"], -kept.front()["f2"])
+    assert len(front) > 15
+    assert np.median(np.sqrt(front["f1"]) + np.sqrt(-front["f2"])) < 1.02 * np.sqrt(3)
+    assert kept.switches().iloc[0].tolist()[:3] == [10, "f1", "rbf"]
+
+
+def test_answers_may_be_late_rounded_failed_repeated_or_unasked():
+    search = start()
+    first, second = search.ask(6), search.ask(4)
+    assert (np.sort((np.vstack([first, second]) + 2) // 0.4, axis=0) == np.arange(10)[:, None]).all()
+    search.tell(second.round(3), spheres(second))
+    search.tell(second.round(3), spheres(second))
+    search.tell(first[0], [np.nan, -9])
+    search.tell([[0, 0, 0], [1, 1, 1]], [[0, 3], [-5, -5]], violations=[0, 2])
+    np.testing.assert_array_equal(search.pending(), first[1:])
+    assert search.evaluations()["f2"].isna().tolist() == [False] * 4 + [True, False, False]
+    assert search.front()["f1"].min() == 0
+    everything = np.vstack([first, second, search.ask(30), search.ask()])
+    assert len(np.unique(everything, axis=0)) == 41
+
+
+def test_callers_at_once_lose_nothing():
+    start(start=40)
+
+    def work(_):
+        search = AskTell(FILE)
+        points = search.ask(2)
+        search.tell(points, spheres(points))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(8)))
+    assert len(start(start=40).evaluations().drop_duplicates()) == 16
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: AskTell("new.json"), "needs the bounds"),
+        (lambda: start("new.json", surrogate=Ridge()), "module:object"),
+        (lambda: start("new.json", bach=3), "Did you mean 'batch'"),
+        (lambda: start("new.json", seed=-1), "seed"),
+        (lambda: start("state.json/inside.json"), "Cannot write"),
+        (lambda: start(seed=9), "started with seed=1"),
+        (lambda: AskTell(FILE, upper=3), "started with upper"),
+        (lambda: start().ask(0), "1 to 10,000"),
+        (lambda: start().tell([0, 0], [1, 1]), "rows of 3"),
+        (lambda: start().tell([0, 0, 0], ["a", 1]), "rows of 2"),
+        (lambda: start().tell([[0, 0, 0], [1, 1, 1]], [1, 1]), "2 points"),
+        (lambda: start().tell([[0, 0, 0], [0, np.nan, 0]], [[1, 1]] * 2), "point 2: variable 2"),
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(call, message):
+    start().ask(2)
+    before = FILE.read_bytes()
+    with pytest.raises(InputError, match=message):
+        call()
+    assert FILE.read_bytes() == before
+    assert not Path("new.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"format": 2, "more": 1}, "Upgrade"), ({"pending": [[0]]}, "wrong length"), ({"seed": "x"}, "seed")],
+)
+def test_a_damaged_or_newer_file_is_refused(change, message):
+    start()
+    FILE.write_text(json.dumps(json.loads(FILE.read_text()) | change))
+    with pytest.raises(InputError, match=message):
+        AskTell(FILE)
+
+
+def test_the_file_alone_imports_no_code():
+    start(surrogate="sklearn.linear_model:Ridge")
+    with pytest.raises(InputError, match="Repeat surrogate="):
+        AskTell(FILE)
+    assert AskTell(FILE, surrogate="sklearn.linear_model:Ridge").ask().shape == (1, 3)
