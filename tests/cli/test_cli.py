@@ -95,7 +95,7 @@ def test_lists_mappings_and_run_ids_arrive_whole(cli):
         ("solve runs=0", "runs=0"),
         ("solve problems=absent.txt", "Unknown problem 'absent.txt'"),
         ("solve problems=cut.txt", "cut.txt"),
-        ("solve indicators=[r3]", "Did you mean 'r2'"),
+        ("solve indicators=[epsylon]", "Did you mean 'epsilon'"),
         ("solve optimiser=command", "optimiser.command needs a value"),
         ("front problems=bbob-biobj-1", "No Pareto front"),
         ("rank", "players="),
@@ -108,7 +108,7 @@ def test_lists_mappings_and_run_ids_arrive_whole(cli):
 def test_bad_input_gets_one_message_before_any_work(arguments, message, cli):
     Path("cut.txt").write_text(bundled.FILES[SYSTEM].read_text()[:900])
     status, said = cli(*arguments.split())
-    assert status == 2 and message in said and "Traceback" not in said
+    assert status == 2 and message in said and said.count("Error") == 1 and "Traceback" not in said
     assert [path.name for path in Path().iterdir()] == ["cut.txt"]
 
 

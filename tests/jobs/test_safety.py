@@ -302,7 +302,8 @@ from paretune.runs.store import Entry, RunStore, pack, serialise
 store = RunStore(Path("store"))
 resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 for number in range(100):
-    store.put([Entry(f"{number:02x}", None, pack(serialise({"a": np.random.default_rng(number).random(2000)})))])
+    noise = np.random.default_rng(number).random(2000)
+    store.put([Entry(f"{number:02x}", None, pack(serialise({"a": noise})))])
     print(number)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

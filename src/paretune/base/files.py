@@ -1,5 +1,6 @@
 """Opening a user's text and YAML files, with errors that name them."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,6 +40,11 @@ def read_mapping(path: Path) -> dict[str, Any]:
 
 def write_yaml(content: object, path: Path) -> None:
     path.write_text(yaml.safe_dump(content, sort_keys=False, allow_unicode=True), "utf-8", newline="\n")
+
+
+def expanded(path: str | Path) -> Path:
+    """The path with ~ spelt out. Unlike Path.expanduser, this accepts a name such as ~draft.csv."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def is_run_id(reference: object) -> bool:

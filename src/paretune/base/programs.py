@@ -18,6 +18,7 @@ from paretune.base import user_code
 from paretune.base.arrays import Floats
 from paretune.base.child import end_process_tree
 from paretune.base.errors import InputError, RunError
+from paretune.base.files import expanded
 
 MAX_OUTPUT_BYTES = 2**26
 _ERROR_TAIL_BYTES = 4000
@@ -31,7 +32,7 @@ def split_command(command: str, key: str) -> list[str]:
         arguments = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:
         raise InputError(f"{key} cannot be split into arguments: {error}.") from None
-    arguments = [str(Path(word).expanduser()) if word.startswith("~/") else word for word in arguments]
+    arguments = [str(expanded(word)) if word.startswith("~/") else word for word in arguments]
     if not arguments or not shutil.which(arguments[0]):
         raise InputError(f"{key}='{command}' does not start with a program that can be found and run.")
     return arguments

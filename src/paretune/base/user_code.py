@@ -13,7 +13,7 @@ from cloudpickle import dumps
 
 from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError
-from paretune.base.files import files_in
+from paretune.base.files import expanded, files_in
 
 allowed = ContextVar("allowed", default=True)  # An audit switches this off.
 
@@ -51,7 +51,7 @@ def source_files(code: Any) -> list[Path]:
     """The Python files of the package that holds an object or a `module:object`."""
     load(code)
     top = sys.modules.get(_module_name(code).partition(".")[0])
-    if hasattr(top, "__path__"):
+    if top and hasattr(top, "__path__"):
         return sorted(file for folder in top.__path__ for file in Path(folder).rglob("*.py"))
     file = getattr(top, "__file__", None)
     return [Path(file)] if file and Path(file).is_file() else []
@@ -79,7 +79,7 @@ def name_of(code: Any) -> str:
 def listed_files(paths: Sequence[str | Path] | str, key: str) -> list[Path]:
     """The files that a user lists as deciding a result. A folder stands for all files in it."""
     files = []
-    for path in (Path(given).expanduser() for given in ([paths] if isinstance(paths, str) else paths)):
+    for path in (expanded(given) for given in ([paths] if isinstance(paths, str) else paths)):
         if not path.exists():
             raise InputError(f"{key} lists {path}, which does not exist.")
         files += [path] if path.is_file() else files_in(path, "**/*")

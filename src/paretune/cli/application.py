@@ -12,6 +12,7 @@ from typing import Any
 
 import hydra
 from filelock import FileLock
+from hydra.core.config_store import ConfigStore
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
@@ -21,10 +22,11 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from paretune.base.errors import InputError, JobError
+from paretune.base.files import expanded
 from paretune.base.package import CONF
 from paretune.base.redaction import redact
 from paretune.cli import terminal
-from paretune.cli.arguments import quoted, split
+from paretune.cli.arguments import UNNAMED, quoted, split
 from paretune.jobs.machinery.config import Sweep, current_sweep
 
 _SEVERAL_HOSTS = (
@@ -32,10 +34,6 @@ _SEVERAL_HOSTS = (
     "MLFLOW_TRACKING_URI to a tracking server, "
     "and give each job a run store with 'store=stores/${hydra:job.num}'."
 )
-
-
-class ReportedError(Exception):
-    """A job has shown its error. Unlike SystemExit, this lets the rest of a sweep go on."""
 
 
 class RefuseSharedStore(Callback):
@@ -66,7 +64,7 @@ class Application:
     """The function that Hydra calls for each job, in this process or in a launcher's."""
 
     def __init__(self, command: str, sweep: str, overrides: Sequence[str]) -> None:
-        self.command, self.sweep = command, sweep
+        self.command, self.sweep, self.status = command, sweep, 0
         parsed = OverridesParser.create().parse_overrides(list(overrides))
         self.swept = {override.key_or_group for override in parsed if override.is_sweep_override()}
 
@@ -84,18 +82,23 @@ class Application:
         with turn:
             return function(**arguments | {"out": out, "workers": arguments["workers"] or workers})
 
-    def __call__(self, config: DictConfig) -> None:
+    def _status(self, config: DictConfig) -> int:
         terminal.show_log()
         try:
             arguments: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
             outcome = self._call(arguments)
         except OmegaConfBaseException as error:
-            raise ReportedError(terminal.show_error(InputError(str(error).partition("\n")[0]))) from None
+            return terminal.show_error(InputError(str(error).partition("\n")[0]))
         except (InputError, JobError) as error:
-            raise ReportedError(terminal.show_error(error)) from None
+            return terminal.show_error(error)
         terminal.show_outcome(outcome)
-        if not outcome.succeeded:
-            raise ReportedError(1)
+        return 0 if outcome.succeeded else 1
+
+    def __call__(self, config: DictConfig) -> None:
+        # Hydra passes on no result, and answers an exception by printing the overrides, secrets and all.
+        self.status = self._status(config)
+        if self.status and HydraConfig.get().mode == RunMode.MULTIRUN:
+            Path(HydraConfig.get().sweep.dir, f"status.{self.status}").touch()
 
 
 def run(command: str, arguments: Sequence[str]) -> int:
@@ -106,20 +109,22 @@ def run(command: str, arguments: Sequence[str]) -> int:
         out = next(
             (a[4:].strip("'\"") for a in arguments if a.startswith("out=") and "${" not in a), "outputs"
         )
+        records = expanded(out) / ".sweeps" / sweep
         own = [
             *("hydra.run.dir=.", "hydra.output_subdir=null", "hydra.job.chdir=false", "hydra.sweep.subdir=."),
             *("hydra/job_logging=none", "hydra/hydra_logging=none", f"hydra.job.name={command}"),
-            f"hydra.sweep.dir={quoted(str(Path(out).expanduser() / '.sweeps' / sweep))}",
+            f"hydra.sweep.dir={quoted(str(records))}",
             f"+hydra.callbacks.hosts._target_={__name__}.RefuseSharedStore",
         ]
         sys.argv[1:] = [*flags, *own, *overrides]
         os.environ["HYDRA_FULL_ERROR"] = "1"
+        ConfigStore.instance().store(UNNAMED, {}, group="optimiser")
         application = Application(command, sweep, overrides)
         hydra.main(str(CONF), command, version_base="1.3")(lambda config: application(config))()
-    except ReportedError as error:
-        return error.args[0]
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 1
     except InputError as error:
         return terminal.show_error(error)
     except (HydraException, OmegaConfBaseException) as error:
         return terminal.show_error(InputError(str(error).partition("\n\nConfig search path")[0]))
-    return 0
+    return max([application.status, *(int(file.suffix[1:]) for file in records.glob("status.*"))])

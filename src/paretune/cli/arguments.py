@@ -9,10 +9,11 @@ from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
 from paretune.base.errors import InputError, unknown
-from paretune.base.files import is_run_id
+from paretune.base.files import expanded, is_run_id
 from paretune.base.package import choices
 from paretune.jobs.machinery.config import GROUPS, defaults
 
+UNNAMED = "unnamed"  # an empty member of the group optimiser
 _FLAGS_WITH_VALUE = {"--cfg", "-c", "--package", "-p", "--config-dir", "-cd", "--config-name", "-cn"}
 _FLAGS = {"--multirun", "-m", "--resolve", "--info", "-i", "--hydra-help"}
 _ALWAYS_TEXT = {"out", "run", "optimiser.command", "problem_options.program"}
@@ -33,7 +34,7 @@ def _parses(value: str) -> bool:
 
 def _is_path(text: str) -> bool:
     # A folder named 2 must not turn seed=2 into text.
-    return os.path.exists(os.path.expanduser(text)) and not re.fullmatch(r"[\d.]+|true|false|null", text)  # noqa: PTH110, PTH111
+    return os.path.exists(expanded(text)) and not re.fullmatch(r"[\d.]+|true|false|null", text)  # noqa: PTH110
 
 
 def _item(text: str) -> str:
@@ -62,7 +63,7 @@ def _group_choice(key: str, value: str) -> list[str] | None:
     if text in choices(key) or not (_is_path(text) or is_run_id(text) or re.search(r"[.:/]", text)):
         return None
     return (
-        ["~optimiser", f"++optimiser.kind={quoted(text)}"]
+        [f"optimiser={UNNAMED}", f"++optimiser.kind={quoted(text)}"]
         if key == "optimiser"
         else [f"++space.file={quoted(text)}"]
     )
@@ -104,9 +105,6 @@ def split(command: str, arguments: Sequence[str]) -> tuple[list[str], list[str]]
     keys = {*defaults(command), "experiment"}
     sweeps = bool({"--multirun", "-m"} & set(flags))
     own_configs = any(flag.startswith(("--config-dir", "-cd")) for flag in flags)
-    overrides = [
+    return flags, [
         override for setting in settings for override in _override(setting, keys, sweeps, own_configs)
     ]
-    if "~optimiser" in overrides and "space" in keys and not any(o.startswith("space=") for o in overrides):
-        overrides.append("~space")
-    return flags, overrides

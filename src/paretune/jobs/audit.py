@@ -21,6 +21,8 @@ from paretune.jobs.machinery.job import DIGESTS_TAG, Job, Outcome
 from paretune.report.cells import counted
 from paretune.tracking import provenance
 
+FORMAT_VERSION = 1
+
 
 @dataclass(kw_only=True)
 class Audited(Outcome):
@@ -101,7 +103,7 @@ def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Aud
 
     failure = _failure(details)
     verdict = "failed" if failure else "passed"
-    details = {"format": 1, "verdict": verdict, "passed": not failure} | details
+    details = {"format": FORMAT_VERSION, "verdict": verdict, "passed": not failure, **details}
     write_json(details, job.folder / "audit.json")
     job.log({"passed": not failure})
     job.tracker.parent.describe({}, {"verdict": verdict, "audited_run": run})

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.errors import InputError
+from paretune.base.files import expanded
 from paretune.base.settings import conf
 from paretune.base.tables import write_table
 from paretune.jobs.machinery.job import Outcome
@@ -42,7 +43,7 @@ def store(
 
     `prune` deletes runs older than so many days; `export` writes costly evaluations.
     """
-    folder = Path(store).expanduser()
+    folder = expanded(store)
     if not (folder / "runs.db").exists():
         raise InputError(f"store={store} holds no runs. Name the store of an earlier job.")
     if prune is not None and (type(prune) not in (int, float) or prune < 0):
@@ -51,7 +52,7 @@ def store(
         done = "" if prune is None else f"Deleted {runs.prune(prune)} stored runs. "
         contents = runs.contents()
         if export:
-            _export(runs, kept := [name for name, *_ in contents if name], Path(export).expanduser())
+            _export(runs, kept := [name for name, *_ in contents if name], expanded(export))
             done += f"Wrote {len(kept)} tables of evaluations to {export}. "
     rows = [
         (f"evaluations of {name}" if name else "runs", count, size / 1e6) for name, count, size in contents

@@ -6,7 +6,7 @@ from typing import Any
 
 from paretune.base import user_code
 from paretune.base.errors import InputError
-from paretune.base.files import is_run_id, read_mapping
+from paretune.base.files import expanded, is_run_id, read_mapping
 from paretune.base.package import choices
 from paretune.optimisers.optimiser import Optimiser
 
@@ -30,7 +30,7 @@ def is_saved(given: Any) -> bool:
     """Whether this names a best.yaml, or the folder or run id of the job that wrote one."""
     if not isinstance(given, str | Path) or given in choices("optimiser"):
         return False
-    return Path(given).expanduser().exists() or str(given).endswith((".yaml", ".yml")) or is_run_id(given)
+    return expanded(given).exists() or str(given).endswith((".yaml", ".yml")) or is_run_id(given)
 
 
 def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:

@@ -42,7 +42,7 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 
 def _constructor_keys(algorithm: Any) -> set[str]:
     """pymoo ignores keywords that it doesn't know, so a misspelt parameter would tune nothing."""
-    callables = [cls.__init__ for cls in algorithm.__mro__] if inspect.isclass(algorithm) else [algorithm]
+    callables = list(algorithm.__mro__) if inspect.isclass(algorithm) else [algorithm]
     return {key for function in callables for key in inspect.signature(function).parameters} - {
         "self",
         "args",

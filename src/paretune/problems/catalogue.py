@@ -8,7 +8,7 @@ from typing import Any
 
 from paretune.base import user_code
 from paretune.base.errors import InputError, unknown
-from paretune.base.files import files_in, read_mapping
+from paretune.base.files import expanded, files_in, read_mapping
 from paretune.problems import bbob
 from paretune.problems.ordering import bundled, published
 from paretune.problems.own import FunctionProblem, Instance, ProgramProblem
@@ -123,7 +123,7 @@ class Catalogue:
             )
 
     def _expand_text(self, text: str, options: dict[str, Any]) -> Iterator[Problem]:
-        path = Path(text).expanduser()
+        path = expanded(text)
         if text in SETS and not (self._reads_instances and path.exists()):
             yield from self._expand(SETS[text], options)
         elif self._only_instances and not path.exists():

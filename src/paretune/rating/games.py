@@ -54,7 +54,7 @@ def mean_where_played(shares: Sequence[Floats] | Floats) -> Floats:
 def tournament_ratings(shares: Floats, games: Floats | float) -> Ratings:
     """One period in which newcomers all play each other, `games` times."""
     met = np.isfinite(shares) & ~np.eye(shares.shape[-1], dtype=bool)
-    after = rate(Ratings.of_newcomers(shares.shape[:-1]), games * met, np.nan_to_num(shares))
+    after = rate(Ratings.of_newcomers(shares.shape[:-1]), np.where(met, games, 0.0), np.nan_to_num(shares))
     return after._replace(deviation=np.maximum(after.deviation, LEAST_DEVIATION))
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from paretune.report.cells import cell_text
 from paretune.report.fronts import fronts_chart
-from paretune.report.page import Report, Section, Table
+from paretune.report.page import Chart, Report, Section, Table
 from paretune.report.ratings import rating_chart, wins_charts
 
 PLAYERS_DRAWN = 6
@@ -109,7 +109,10 @@ def solve_report(finding: str, medians: pd.DataFrame, tables: ContestTables, ord
 
 
 def front_report(finding: str, summary: pd.DataFrame, fronts: pd.DataFrame, orders: pd.DataFrame) -> Report:
-    items = [fronts_chart(fronts, [], fronts, {}), Table("summary", "The fronts' sizes.", summary)]
+    items: list[Chart | Table] = [
+        fronts_chart(fronts, [], fronts, {}),
+        Table("summary", "The fronts' sizes.", summary),
+    ]
     return Report("Pareto fronts", finding, [Section("Fronts", "", items), *_orders_sections(orders)])
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from paretune.base.files import expanded
 from paretune.base.redaction import redact
 
 QUIET_DEFAULTS = {
@@ -23,7 +24,7 @@ class Location(NamedTuple):
 
     @classmethod
     def of(cls, store: str | Path) -> "Location":
-        return cls(Path(store).expanduser().resolve(), os.environ.get("MLFLOW_TRACKING_URI") or None)
+        return cls(expanded(store).resolve(), os.environ.get("MLFLOW_TRACKING_URI") or None)
 
     @property
     def database(self) -> Path:

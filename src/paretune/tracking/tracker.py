@@ -33,10 +33,7 @@ def _news(record: Record, sent: Record) -> Record:
 
 class Tracker:
     def __init__(self, location: Location, name: str) -> None:
-        if not tracking_process().is_alive():
-            tracking_process().end()
         self.location, self.parent = location, Record(redact(name))
-        self._process = tracking_process()
         self._records = [self.parent]
         self._sent: dict[str, Record] = {}
         self._run_ids: dict[str, str] = {}
@@ -44,9 +41,11 @@ class Tracker:
         self._turn, self._stop = threading.Lock(), threading.Event()
 
     def _call(self, method: str, *arguments: Any) -> Any:
-        return self._process.call(self.location, self.parent.token, method, *arguments)
+        return tracking_process().call(self.location, self.parent.token, method, *arguments)
 
     def start(self) -> None:
+        if not tracking_process().is_alive():
+            tracking_process().end()
         self._lifeline.take()
         threading.Thread(target=self._keep_sending, daemon=True).start()
 
@@ -110,7 +109,7 @@ class Tracker:
     def abandon(self) -> None:
         """Mark the runs KILLED if that is quick. Otherwise leave it to the next job."""
         self._stop.set()
-        marked = threading.Event()
+        marked, process = threading.Event(), tracking_process()
 
         def mark() -> None:
             with suppress(JobError):
@@ -121,5 +120,5 @@ class Tracker:
         marking.start()
         marking.join(_SECONDS_TO_MARK_KILLED)
         if not marked.is_set():
-            self._process.end()
+            process.end()
         self._lifeline.release(settled=marked.is_set())

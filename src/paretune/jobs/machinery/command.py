@@ -13,6 +13,7 @@ from pydantic import create_model
 
 from paretune.base.digests import digest
 from paretune.base.errors import InputError, JobError
+from paretune.base.files import expanded
 from paretune.base.settings import Settings
 from paretune.jobs.machinery.config import compose, defaults
 from paretune.jobs.machinery.job import Common, Job, Outcome
@@ -48,7 +49,7 @@ def _tables_as_files(config: dict[str, Any], common: Common) -> None:
     for key, table in config.items():
         if isinstance(table, pd.DataFrame):
             content = table.rename(columns=str).to_parquet(index=False)
-            config[key] = common.store.expanduser() / "tables" / f"{key}-{digest(content.hex())[:16]}.parquet"
+            config[key] = expanded(common.store) / "tables" / f"{key}-{digest(content.hex())[:16]}.parquet"
             config[key].parent.mkdir(parents=True, exist_ok=True)
             config[key].write_bytes(content)
 

@@ -8,13 +8,14 @@ from typing import Any
 
 from paretune.base.digests import file_digest
 from paretune.base.errors import InputError
+from paretune.base.files import expanded
 from paretune.base.package import PACKAGE
 from paretune.base.user_code import is_installed
 
 
 def absolute(path: str | Path) -> Path:
     """Unlike `resolve`, this keeps a link's name, which may be the name of a problem."""
-    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100
+    return Path(os.path.abspath(expanded(path)))  # noqa: PTH100
 
 
 class Inputs:
@@ -24,7 +25,7 @@ class Inputs:
 
     def add(self, given: str | Path, actual: Path | None = None) -> Path:
         """Note a file, or a folder whose files are noted one by one."""
-        path = actual or Path(given).expanduser()
+        path = actual or expanded(given)
         if not path.exists():
             raise InputError(f"{given} does not exist.")
         self._spellings[str(given)] = absolute(given)
@@ -55,9 +56,7 @@ class Inputs:
             "working_folder": str(Path.cwd()),
             "inputs": copies,
             "absolute_names": {
-                name: str(path)
-                for name, path in self._spellings.items()
-                if Path(name).expanduser().is_absolute()
+                name: str(path) for name, path in self._spellings.items() if expanded(name).is_absolute()
             },
             "import_folders": [
                 str(root)

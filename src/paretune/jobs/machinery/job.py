@@ -16,7 +16,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from paretune.base.digests import file_digest
 from paretune.base.errors import InputError, JobError
-from paretune.base.files import is_run_id
+from paretune.base.files import expanded, is_run_id
 from paretune.base.redaction import redact
 from paretune.base.settings import Settings
 from paretune.base.tables import write_table
@@ -89,8 +89,9 @@ class Job:
         self.planned_runs = 0
         self.inputs = Inputs()
         self.executor = Executor.create(common.executor)
-        self.sweep, varied = current_sweep.get() or (None, "")
-        name = f"{common.name or command.replace('_', '-')} {varied}".strip()
+        sweep = current_sweep.get()
+        self.sweep = sweep.name if sweep else None
+        name = f"{common.name or command.replace('_', '-')} {sweep.varied if sweep else ''}".strip()
         self.tracker = Tracker(Location.of(common.store), name)
         self._code_files: dict[Path, None] = {}
         self._out: OutFolder | None = None
@@ -164,7 +165,7 @@ class Job:
 
     def _begin_record(self) -> None:
         config = redact(plain({"command": self.command} | self.config | {"executor": dict(self.executor)}))
-        self._out = OutFolder((self.common.out or new_folder(self.command)).expanduser(), config)
+        self._out = OutFolder(expanded(self.common.out or new_folder(self.command)), config)
         self.folder = self._out.draft
         self._provenance = {
             "format": provenance.FORMAT_VERSION,
