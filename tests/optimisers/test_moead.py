@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -159,3 +160,13 @@ def test_problems_that_it_cannot_run_are_refused():
         moead().check(instance, 1000)
     with pytest.raises(InputError, match=r"optimiser\.population may be at most 1000 "):
         moead(population=2000).check(Recorded(line, variables=100_000), 1000)
+
+
+def test_insertion_leaves_the_padding_of_a_row_for_pmx():
+    """Without hard dependencies no repair rewrites a row, and 21 units leave 11 lanes of padding."""
+    system = generate_system(21, 1)
+    problem = OrderProblem(replace(system, kinds=np.full(len(system.kinds), "Us")), "loose")
+    optimiser = moead(order_mutation="insertion", mutation=1, population=30)
+    for seed in range(40):
+        front = optimiser.run(problem, 400, seed)
+        assert problem.evaluate(front.solutions)[1].tolist() == front.objectives.tolist()

@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +87,7 @@ class Application:
         terminal.show_log()
         try:
             arguments: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
-            outcome = self._call(arguments)
+            outcome = copy_context().run(self._call, arguments)
         except OmegaConfBaseException as error:
             return terminal.show_error(InputError(str(error).partition("\n")[0]))
         except (InputError, JobError) as error:
