@@ -28,6 +28,7 @@ def fit_axes(panel: Any, evaluations: pd.Series, values: pd.Series) -> None:
         panel.yaxis.set_major_locator(ticker.LogLocator(numticks=5))
     else:
         panel.yaxis.set_major_locator(ticker.MaxNLocator(4, steps=[1, 2, 5, 10]))
+        panel.yaxis.set_major_formatter("{x:g}")
     if len(evaluations) and evaluations.max() > 8 * evaluations.min() > 0:
         panel.set_xscale("log", base=2)
         panel.xaxis.set_major_locator(ticker.LogLocator(base=4, numticks=4))

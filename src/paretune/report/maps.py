@@ -30,13 +30,10 @@ def static_temporal_map(points: pd.DataFrame) -> Chart:
         f"after {evaluations} evaluations" if evaluations else "static": group
         for evaluations, group in points.groupby("evaluations")
     }
-    shades = mpl.colormaps[SEQUENTIAL](np.linspace(0.92, 0.1, len(groups)))
-    series = {
-        name: look._replace(color=COLOURS[1] if name == "static" else mpl.colors.to_hex(shade))
-        for (name, look), shade in zip(
-            looks(groups).items(), np.roll(shades, "static" in groups, axis=0), strict=True
-        )
-    }
+    temporal = [name for name in groups if name != "static"]
+    shades = map(mpl.colors.to_hex, mpl.colormaps[SEQUENTIAL](np.linspace(0.88, 0.1, len(temporal))))
+    colours = {"static": COLOURS[1]} | dict(zip(temporal, shades, strict=True))
+    series = {name: look._replace(color=colours[name]) for name, look in looks(groups).items()}
     figure, panel = new_figure(height=5)
     for name, group in groups.items():
         _scatter(panel, group, series[name])

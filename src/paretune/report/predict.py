@@ -59,12 +59,14 @@ def _scores_chart(models: pd.DataFrame) -> Chart:
 
 def _scores_section(models: pd.DataFrame, resamples: int) -> Section:
     text = (
-        "R² is 1 for a perfect prediction, and about 0 for predicting the mean (baseline_r2). unseen_r2 "
-        "holds out all problems that contain one base function, each in turn, and says what to expect on a "
-        f"new problem. r2_median is over {resamples} random splits of 80 to 20, and r2_error is its "
-        "standard deviation. Both scores choose their features without seeing the held-out problems.\n\n"
+        "R² is 1 for a perfect prediction. unseen_r2 holds out all problems that contain one base function, "
+        "each in turn, and says what to expect on a new problem. r2_median is over "
+        f"{resamples} random splits of 80 to 20, and r2_error is the standard deviation. Both choose their "
+        "features without seeing the held-out problems. Compare r2_median with baseline_r2, the score of "
+        "predicting the mean, which can exceed 0 where most hypervolumes are alike.\n\n"
         "The paper's protocol chooses features on all problems and raises negative scores to 0, which "
-        "flatters a model. So does picking the best row of this table."
+        "flatters a model. So does picking the best row of the table. A sample from the end of the runs "
+        "explains their result, and forecasts nothing."
     )
     if models["unseen_r2"].isna().all():
         text += (

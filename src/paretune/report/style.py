@@ -1,6 +1,7 @@
 """One look for every figure, readable with any colour vision and in grey print."""
 
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -86,7 +87,7 @@ def add_legend(figure: Figure, series: Mapping[str, Look], *, lines: bool = True
         Line2D([], [], color=look.color, marker=look.marker, linestyle=look.linestyle if lines else "")
         for look in series.values()
     ]
-    entry_inches = 0.65 + 0.075 * max(map(len, labels))
-    columns = max(1, min(len(labels), int(figure.get_figwidth() / entry_inches)))
+    widest_first = sorted((0.6 + 0.075 * len(label) for label in labels), reverse=True)  # inches
+    columns = max(1, sum(total <= figure.get_figwidth() for total in accumulate(widest_first)))
     figure.set_figheight(figure.get_figheight() + 0.18 * -(-len(labels) // columns))
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, fontsize=8, frameon=False)
