@@ -13,8 +13,9 @@ from paretune.base.arrays import Array, Floats
 from paretune.base.chance import below, new_state
 from paretune.base.compiled import kernel, step
 from paretune.base.directions import even_weights
+from paretune.base.lanes import DOUBLES, load, spread, store
 from paretune.optimisers.real_variation import clip, cross, mutate
-from paretune.surrogates.lanes import DOUBLES, if_less, load, multiply_add, spread, store
+from paretune.surrogates.lane_maths import if_less, multiply_add
 
 DISTRIBUTION_INDEX = 20.0
 RESCALINGS = 10

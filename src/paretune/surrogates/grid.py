@@ -11,7 +11,8 @@ from numba import uint64
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.compiled import kernel, step
-from paretune.surrogates.lanes import SINGLES, aligned, least, load, pair_products, spread, store
+from paretune.base.lanes import LANES, aligned, load, spread, store
+from paretune.surrogates.lane_maths import least, pair_products
 
 BLOCK = 4  # rows scored at once
 FAR = 2**31 - 2
@@ -54,14 +55,14 @@ def grid_of(points: Floats) -> Grid:
     cells = np.zeros((blocks * BLOCK, columns), np.int32)
     cells[len(points) :, -1] = FAR
     _pack_archive(points, cells)
-    rooms = (aligned((rows, SINGLES), np.int32, cleared=False) for rows in (columns, len(cells), blocks))
+    rooms = (aligned((rows, LANES), np.int32, cleared=False) for rows in (columns, len(cells), blocks))
     return Grid(cells, *rooms)
 
 
 @step
 def score(grid: Grid, queries: Floats) -> None:
     """Fill `scores` and `minima`. Spare lanes repeat the last query."""
-    for lane in range(SINGLES):
+    for lane in range(LANES):
         _pack(queries[min(lane, len(queries) - 1)], -2, grid.queries[:, lane])
     cells, pairs = grid.cells, uint64(grid.cells.shape[1] - 1)
     for block in range(len(grid.minima)):

@@ -13,18 +13,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.compiled import kernel, step
+from paretune.base.lanes import LANES, aligned, less_bits, load, spread, store
 from paretune.surrogates.distance import squared_distance
-from paretune.surrogates.lanes import (
-    SINGLES,
-    aligned,
-    least,
-    less_bits,
-    load,
-    multiply_add,
-    rough_inverse_root,
-    spread,
-    store,
-)
+from paretune.surrogates.lane_maths import least, multiply_add, rough_inverse_root
 from paretune.surrogates.surrogate import Model
 
 BLOCK = 4  # rows measured at once
@@ -62,7 +53,7 @@ def _fill_singles(points: Floats, values: Floats, centre: Floats, singles: Array
 @step
 def _centre_queries(archive: Archive, queries: Floats) -> None:
     variables = queries.shape[1]
-    for lane in range(SINGLES):
+    for lane in range(LANES):
         query, squares = queries[min(lane, len(queries) - 1)], 0.0
         for variable in range(variables):
             offset = query[variable] - archive.frame[0, variable]
@@ -142,7 +133,7 @@ def _add_tile(archive: Archive, first: int, count: int) -> None:
 @step
 def _add_sum(archive: Archive, row: int, part: Array) -> None:
     store(archive.tile, 2 * TILE, part)
-    for lane in range(SINGLES):
+    for lane in range(LANES):
         archive.sums[uint64(row), lane] += archive.tile[2 * TILE, lane]
 
 
@@ -171,11 +162,11 @@ def _interpolate(fields: tuple, queries: Floats, regress: bool, fitted: Floats) 
     archive = Archive(*fields)
     size, sums = len(archive.points), archive.sums
     doubtful = 0.008 + 0.3 / math.sqrt(size)  # Most rounding errors average out over the archive.
-    for start in range(0, len(queries), SINGLES):
-        batch = queries[start : start + SINGLES]
+    for start in range(0, len(queries), LANES):
+        batch = queries[start : start + LANES]
         _centre_queries(archive, batch)
         for row in range(len(sums)):
-            for lane in range(SINGLES):
+            for lane in range(LANES):
                 sums[row, lane] = 0.0
         for first in range(0, size, TILE):
             count = min(TILE, size - first)
@@ -212,9 +203,9 @@ class InverseDistance(Model):
             values=(by_column / scale[:, None]).T.copy(),
             frame=np.zeros((3, max(variables, self.columns))),
             singles=np.zeros((-(-size // BLOCK) * BLOCK, variables + 1 + paired), np.float32),
-            queries=aligned((variables + 2, SINGLES), np.float32),
-            tile=aligned((2 * TILE + 1, SINGLES), np.float32),
-            sums=np.empty((VALUES + paired, SINGLES)),
+            queries=aligned((variables + 2, LANES), np.float32),
+            tile=aligned((2 * TILE + 1, LANES), np.float32),
+            sums=np.empty((VALUES + paired, LANES)),
         )
         centre = np.sort(points[-31:], axis=0)[min(size, 31) // 2]  # The search is near its latest points.
         archive.frame[0, :variables], archive.frame[1:, : self.columns] = centre, (mean, scale)

@@ -12,7 +12,8 @@ from pydantic import Field
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.compiled import kernel, step
-from paretune.surrogates.lanes import DOUBLES, aligned, if_less, load, multiply_add, root, spread, store
+from paretune.base.lanes import DOUBLES, aligned, load, spread, store
+from paretune.surrogates.lane_maths import if_less, multiply_add, root
 from paretune.surrogates.nearest import Neighbours
 from paretune.surrogates.surrogate import Model, Surrogate
 

@@ -13,9 +13,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.compiled import kernel, step
+from paretune.base.lanes import LANES, aligned, less_bits, load, spread, store
 from paretune.surrogates.distance import squared_distance
 from paretune.surrogates.grid import BLOCK, FAR, Grid, grid_of, score, shift_score
-from paretune.surrogates.lanes import SINGLES, aligned, if_less, least, less_bits, load, spread, store
+from paretune.surrogates.lane_maths import if_less, least
 
 LIMIT, COUNT = 0, 1  # rows of a shortlist's `notes`
 
@@ -57,7 +58,7 @@ def _set_limits(grid: Grid, short: Shortlist, neighbours: int, slack: float) -> 
             lowest = least(lowest, load(grid.minima, block))
         store(short.scores, group, lowest)
     store(short.notes, LIMIT, _kth_least(short.scores, groups, neighbours))
-    for lane in range(SINGLES):
+    for lane in range(LANES):
         short.notes[LIMIT, lane] = shift_score(grid, lane, short.notes[LIMIT, lane], slack)
 
 
@@ -72,16 +73,16 @@ def _collect(grid: Grid, short: Shortlist) -> int:
     for first in range(found):
         row, bits = uint64(short.blocks[first] * BLOCK), 0
         for offset in range(BLOCK):
-            bits |= less_bits(load(grid.scores, row + uint64(offset)), limit) << offset * SINGLES
+            bits |= less_bits(load(grid.scores, row + uint64(offset)), limit) << offset * LANES
         while bits:
             bit = uint64(trailing_zeros(bits))
-            near, lane = row + bit // uint64(SINGLES), bit % uint64(SINGLES)
+            near, lane = row + bit // uint64(LANES), bit % uint64(LANES)
             place = uint64(short.notes[COUNT, lane])
             short.rows[place, lane], short.scores[place, lane] = near, grid.scores[near, lane]
             short.notes[COUNT, lane] += 1
             bits &= bits - 1
     longest = 0
-    for lane in range(SINGLES):
+    for lane in range(LANES):
         longest = max(longest, short.notes[COUNT, lane])
     for place in range(longest):
         store(short.scores, place, if_less(place, load(short.notes, COUNT), load(short.scores, place), FAR))
@@ -122,8 +123,8 @@ def _settle(
 def _find(grid_fields: tuple, short_fields: tuple, points: Floats, queries: Floats, nearest: Array) -> None:
     grid, short, neighbours = Grid(*grid_fields), Shortlist(*short_fields), nearest.shape[1]
     slack = 2 * math.sqrt(points.shape[1]) + 1
-    for first in range(0, len(queries), SINGLES):
-        batch = queries[first : first + SINGLES]
+    for first in range(0, len(queries), LANES):
+        batch = queries[first : first + LANES]
         score(grid, batch)
         if len(grid.minima) >= neighbours:
             _set_limits(grid, short, neighbours, slack)
@@ -142,9 +143,9 @@ class Neighbours:
     def __init__(self, points: Floats, count: int) -> None:
         self.count = min(count, len(points))
         short = Shortlist(
-            rows=np.empty((len(points), SINGLES), np.uint32),
-            scores=aligned((len(points), SINGLES), np.int32, cleared=False),
-            notes=aligned((2, SINGLES), np.int32),
+            rows=np.empty((len(points), LANES), np.uint32),
+            scores=aligned((len(points), LANES), np.int32, cleared=False),
+            notes=aligned((2, LANES), np.int32),
             blocks=np.empty(len(points), np.int64),
             distances=np.empty(self.count),
         )

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from paretune.base.arrays import Floats
 from paretune.base.compiled import kernel
-from paretune.surrogates.lanes import DOUBLES, aligned, load, multiply_add, root, spread, store
+from paretune.base.lanes import DOUBLES, aligned, load, spread, store
+from paretune.surrogates.lane_maths import multiply_add, root
 from paretune.surrogates.standing import best_and_latest, ranks
 from paretune.surrogates.surrogate import Model, Surrogate
 

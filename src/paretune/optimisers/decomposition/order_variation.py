@@ -5,7 +5,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from paretune.base.arrays import Array
 from paretune.base.compiled import step
-from paretune.problems.ordering.lanes import LANES, as_bits, load, spread, store, total
+from paretune.base.lanes import LANES, less_bits, load_at, spread, store_at
+from paretune.problems.ordering.across_lanes import total
 
 # A mark lists units: its low bits flag them within a block of lanes, and the rest say where that starts.
 _FLAGS = 2**LANES - 1
@@ -30,11 +31,11 @@ def _take_segment(
     """
     count, vacancies, length = np.uint64(0), spread(child.dtype.type(0)), high - low + 1
     for start in range(0, len(child), LANES):
-        own, donors = load(places, start), load(donor_places, start)
+        own, donors = load_at(places, start), load_at(donor_places, start)
         was_inside, arrives = own - low < length, donors - low < length
-        store(child, start, own + (donors - own) * arrives)
+        store_at(child, start, own + (donors - own) * arrives)
         vacancies += own * (arrives > was_inside)
-        displaced = as_bits(was_inside > arrives)
+        displaced = less_bits(arrives, was_inside)
         marks[count] = start << LANES | displaced
         count += np.uint64(displaced != 0)
     return count, total(vacancies)
@@ -86,6 +87,6 @@ def insert(places: Array, unit: int, position: int) -> None:
     origin = np.int64(places[unit])
     low, length, shift = min(origin, position), abs(origin - position) + 1, 1 if position < origin else -1
     for start in range(0, len(places), LANES):
-        block = load(places, start)
-        store(places, start, block + (block - low < length) * shift)
+        block = load_at(places, start)
+        store_at(places, start, block + (block - low < length) * shift)
     places[unit] = position
