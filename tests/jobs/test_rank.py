@@ -29,7 +29,7 @@ def test_results_with_gaps_are_rated_and_the_paper_table_uses_raw_objectives(com
     ranked = paretune.rank(results=results, table={"reference_point": [3, 3]}, store=common_store)
     assert ranked.leaderboard.player.tolist() == ["good", "fair", "poor"]
     assert (
-        "good is better than all 2 others" in ranked.finding and "poor lacks 1 problem (q)" in ranked.finding
+        "good is better than both others" in ranked.finding and "poor lacks 1 problem (q)" in ranked.finding
     )
     volumes = results.groupby(["problem", "player", "run"]).apply(
         lambda run: moocore.hypervolume(run[["f1", "f2"]], [3, 3])

@@ -109,3 +109,14 @@ def test_the_version_covers_named_and_listed_files():
 def test_a_function_that_returns_nonsense_fails(result):
     with pytest.raises(RunError):
         create_optimiser(lambda *_: result, None).run(Instance("p", objectives=2), 1, 1)
+
+
+def test_the_key_covers_imported_modules_and_the_state_of_objects(module):
+    from pymoo.operators.selection.tournament import TournamentSelection
+
+    module("tools", "def step(): return 1")
+    module("climber", "from tools import step\nimport numpy\ndef climb(*_): return [[step(), 0]]")
+    optimiser = create_optimiser("climber:climb", None)
+    assert [file.name for file in optimiser.user_files()] == ["climber.py", "tools.py"]
+    selections = [TournamentSelection(min, pressure) for pressure in (2, 3, 3)]
+    assert len({Player.of("a", optimiser_of("nsga2", selection=one)).identity for one in selections}) == 2

@@ -41,7 +41,7 @@ def test_a_table_in_any_row_order():
         {
             "r.csv": (
                 "Player;Problem;Run;F2;F1;solution\nb;zdt;1;2;2;1 "
-                "2\na;zdt;2;4;1,5;\na;zdt;10;5;1;\na;zdt;2;3;2;\n"
+                "2\na;zdt;2;4;1,5;\na;zdt;10;5;1;\na;zdt;2,0;3;2;\n"
             )
         }
     )

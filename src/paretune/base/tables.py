@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+import unicodedata
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -135,6 +136,7 @@ def numbers(table: pd.DataFrame, columns: list[str], *, missing: bool = False) -
     for index, name in enumerate(columns):
         cells = table[name]
         if name in texts:
+            cells = cells.str.replace("[\u00a0\u202f]", "", regex=True)  # as thousands marks
             marked = cells[cells.str.contains(thousands, regex=False)]
             grouped = marked.str.fullmatch(_GROUPED % (re.escape(thousands), re.escape(decimal)))
             if not grouped.all():
@@ -152,13 +154,17 @@ def numbers(table: pd.DataFrame, columns: list[str], *, missing: bool = False) -
     return values
 
 
-def labels(table: pd.DataFrame, column: str) -> pd.Series:
-    """A column of names, as categories. None may be empty."""
+def labels(table: pd.DataFrame, column: str, *, numeric: bool = False) -> pd.Series:
+    """A column of names, as categories. None may be empty. If `numeric`, 1.0 is the same name as 1."""
     cells = table[column].astype("str").fillna("")
     if (cells == "").any():
         raise cell_error(table, column, cells == "", "Every row needs one.")
-    names = cells.astype("category")
-    return names.cat.rename_categories(lambda name: re.sub(f"^'(?={_FORMULA})", "", name))
+
+    def as_meant(name: str) -> str:
+        name = re.sub(r"^(\d+)[.,]0+$", r"\1", name) if numeric else name
+        return unicodedata.normalize("NFC", re.sub(f"^'(?={_FORMULA})", "", name))
+
+    return cells.astype("category").map(as_meant).astype("category")
 
 
 def numbered(names: Collection[str], letter: str) -> list[str]:

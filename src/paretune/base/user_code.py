@@ -47,18 +47,45 @@ def _module_name(code: Any) -> str:
     return code.partition(":")[0] if isinstance(code, str) else getattr(code, "__module__", "")
 
 
-def source_files(code: Any) -> list[Path]:
-    """The Python files of the package that holds an object or a `module:object`."""
-    load(code)
-    top = sys.modules.get(_module_name(code).partition(".")[0])
+def _files_of(package: str) -> list[Path]:
+    top = sys.modules.get(package)
     if top and hasattr(top, "__path__"):
-        return sorted(file for folder in top.__path__ for file in Path(folder).rglob("*.py"))
+        return [file for folder in top.__path__ for file in Path(folder).rglob("*.py")]
     file = getattr(top, "__file__", None)
     return [Path(file)] if file and Path(file).is_file() else []
 
 
+def _own_imports(package: str) -> set[str]:
+    """The user's own modules and packages that this one holds something of."""
+    modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] == package]
+    held = (value for module in modules for value in list(vars(module).values()))
+    origins = (
+        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) for value in held
+    )
+    tops = {origin.partition(".")[0] for origin in origins if isinstance(origin, str)} - {
+        "paretune",
+        "__main__",
+    }
+    files = {top: getattr(sys.modules.get(top), "__file__", None) for top in tops}
+    return {top for top, file in files.items() if file and not is_installed(Path(file))}
+
+
+def source_files(code: Any) -> list[Path]:
+    """The Python files of the package that holds an object or a `module:object`, and of the user's own
+    imports.
+    """
+    load(code)
+    packages = [_module_name(code).partition(".")[0]]
+    for package in packages:
+        packages += sorted(_own_imports(package) - set(packages))
+    # What a script defines is pickled whole, so an edit elsewhere in the script need not count.
+    return [file for package in packages if package != "__main__" for file in sorted(_files_of(package))]
+
+
 def is_installed(file: Path) -> bool:
-    return any(file.is_relative_to(sysconfig.get_path(place)) for place in ("purelib", "platlib", "stdlib"))
+    return bool({"site-packages", "dist-packages"} & set(file.parts)) or file.is_relative_to(
+        sysconfig.get_path("stdlib")
+    )
 
 
 def identity(code: Any) -> str:

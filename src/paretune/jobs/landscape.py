@@ -71,7 +71,7 @@ def _log_children(job: Job, players: Sequence[Player], tables: Mapping[str, pd.D
         medians = features.groupby(["landscape", "evaluations"])[list(FEATURES)].median()
         for (landscape, evaluations), row in medians.iterrows():
             child.log(row.add_prefix(f"{landscape}.").to_dict(), evaluations)
-        folder = Path(job._scratch.name, f"child-{number}")
+        folder = Path(job.scratch.name, f"child-{number}")
         folder.mkdir()
         write_table(features, folder / "features.csv")
         write_table(progress, folder / "performance.csv")

@@ -113,7 +113,9 @@ def _read(job: Job, keys: Scored, given: Any, path: Path) -> tuple[Scoring, Cont
 def _finding(standings: Standings, contest: Contest) -> str:
     leader = standings.leaderboard.player[0]
     beaten = (standings.pairs.verdict[standings.pairs.player == leader] == "better").sum()
-    others = "the other player" if len(contest.players) == 2 else f"all {len(contest.players) - 1} others"
+    others = {2: "the other player", 3: "both others"}.get(
+        len(contest.players), f"all {len(contest.players) - 1} others"
+    )
     if standings.too_few_runs:
         finding = f"{leader} is rated highest, but there are too few runs for any verdict."
     elif beaten == len(contest.players) - 1:

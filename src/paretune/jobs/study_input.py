@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paretune.base.errors import InputError
+from paretune.base.files import expanded
 from paretune.jobs.machinery.job import Job
 from paretune.landscape.study import FILES, Study, read_study, shipped_study
 
@@ -11,7 +12,7 @@ from paretune.landscape.study import FILES, Study, read_study, shipped_study
 def load_study(job: Job, landscape: Path | None, features: str | Sequence[str]) -> Study:
     if landscape is None:
         return shipped_study(features)
-    if landscape.expanduser().is_file():
+    if expanded(landscape).is_file():
         raise InputError(
             f"landscape={landscape} is a file. Name the folder that holds {' and '.join(FILES)}."
         )

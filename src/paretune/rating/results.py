@@ -42,14 +42,15 @@ def _from_table(path: Path) -> Iterator[Result]:
             set(_KEYS) <= {_OTHER_NAMES.get(name, name) for name in names} and len(numbered(names, "f")) > 1
         )
 
-    table = read_table(path, is_header, "problem, player, run, f1, f2, ...", skip=["solution"])
+    table = read_table(path, is_header, "problem, player, run, f1, f2 and so on", skip=["solution"])
     table = table.rename(columns={other: key for other, key in _OTHER_NAMES.items() if key not in table})
     columns = numbered(list(table), "f")
     values = numbers(table, columns, missing=True)
-    keys = pd.DataFrame({key: labels(table, key) for key in _KEYS})
+    keys = pd.DataFrame({key: labels(table, key, numeric=key == "run") for key in _KEYS})
     for key in _KEYS[:2]:
         spellings = pd.Series(keys[key].cat.categories)
-        if (alike := spellings[spellings.str.lower().duplicated(keep=False)]).size:
+        folded = spellings.str.normalize("NFKC").str.casefold().str.rstrip(".")
+        if (alike := spellings[folded.duplicated(keep=False)]).size:
             raise InputError(
                 f"{path} has each of {alike.tolist()} as a {key}. Spell it one way, or rename one."
             )

@@ -1,8 +1,10 @@
 """The tasks that yield fronts: an optimiser's runs, and a problem's known front."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import cloudpickle
 import numpy as np
 
 from paretune.base.digests import digest, source_digest
@@ -13,6 +15,17 @@ from paretune.runs.saved_evaluations import SavedEvaluations
 from paretune.runs.task import Failure, Result, Task
 
 
+def _as_json(value: Any) -> Any:
+    """Settings may hold a user's objects, such as pymoo's operators, whose state decides a run."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    if isinstance(value, str | int | float | Path | None):
+        return str(value) if isinstance(value, Path) else value
+    return cloudpickle.dumps(value).hex()
+
+
 class Player(NamedTuple):
     name: str
     optimiser: Optimiser
@@ -21,8 +34,7 @@ class Player(NamedTuple):
     @classmethod
     def of(cls, name: str, optimiser: Optimiser, version: str | None = None) -> "Player":
         """Pass `optimiser.version()` if it is at hand, since it may read many files."""
-        plain = {key: value for key, value in optimiser.settings().items() if not callable(value)}
-        return cls(name, optimiser, digest(version or optimiser.version(), repr(sorted(plain.items()))))
+        return cls(name, optimiser, digest(version or optimiser.version(), _as_json(optimiser.settings())))
 
 
 class Run(NamedTuple):

@@ -34,7 +34,7 @@ def _news(record: Record, sent: Record) -> Record:
 class Tracker:
     def __init__(self, location: Location, name: str) -> None:
         self.location, self.parent = location, Record(redact(name))
-        self._records = [self.parent]
+        self._records, self._started = [self.parent], False
         self._sent: dict[str, Record] = {}
         self._run_ids: dict[str, str] = {}
         self._lifeline = Lifeline(location, self.parent.token)
@@ -47,6 +47,7 @@ class Tracker:
         if not tracking_process().is_alive():
             tracking_process().end()
         self._lifeline.take()
+        self._started = True
         threading.Thread(target=self._keep_sending, daemon=True).start()
 
     def _keep_sending(self) -> None:
@@ -90,7 +91,12 @@ class Tracker:
         return self._run_ids[self.parent.token]
 
     def use_mlflow(self, function: str, record: Record, *arguments: Any) -> Any:
-        """Call `module:function(run_id, *arguments)` in the tracking process, with the tracking URI set."""
+        """Call `module:function(run_id, *arguments)` in the tracking process, with the tracking URI set.
+
+        A dry run or an audit's repeat, which is not tracked, gets None.
+        """
+        if not self._started:
+            return None
         self.send()
         return self._call("use", function, record.token, arguments)
 

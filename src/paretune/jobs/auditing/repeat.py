@@ -24,8 +24,6 @@ from paretune.runs.progress import Progress
 from paretune.runs.runner import OutOfTimeError, Runner
 from paretune.runs.store import RunStore
 from paretune.runs.task import Failure, Result, Task
-from paretune.tracking.record import Record
-from paretune.tracking.tracker import Tracker
 
 
 class Orders(NamedTuple):
@@ -69,18 +67,12 @@ class _Replay(Runner):
         return super().gather(tasks)
 
 
-class _Untracked(Tracker):
-    def use_mlflow(self, function: str, record: Record, *arguments: Any) -> None:
-        """A repeat logs no models."""
-
-
 class _Repeat(Job):
     """A job that leaves no record but its files."""
 
     def __init__(self, orders: Orders, command: str, config: Mapping[str, Any], common: Common) -> None:
         super().__init__(command, config, common)
         self._orders = orders
-        self.tracker = _Untracked(self.tracker.location, command)
 
     def _begin_record(self) -> None:
         self.folder = self._orders.scratch / "repeat"

@@ -95,7 +95,7 @@ class Job:
         self.tracker = Tracker(Location.of(common.store), name)
         self._code_files: dict[Path, None] = {}
         self._out: OutFolder | None = None
-        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
     def input(self, path: str | Path) -> Path:
         """Note a file that the job reads, so that a copy is logged."""
@@ -105,7 +105,7 @@ class Job:
         """An input given as a file, or as the folder or run id of an earlier job that wrote `name`."""
         expected = Path(reference, name)
         if is_run_id(reference) and not Path(reference).exists():
-            actual = Path(self._scratch.name, expected)
+            actual = Path(self.scratch.name, expected)
             self.tracker.download(str(reference), [name], actual.parent)
             if not actual.exists():
                 raise InputError(f"The run {reference} has no {name}. Give the id of a job that wrote one.")
@@ -155,7 +155,7 @@ class Job:
             raise InputError(f"This job needs {runs:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
         self.planned_runs = runs
         if self.common.dry_run:
-            self.folder = Path(self._scratch.name, "out")
+            self.folder = Path(self.scratch.name, "out")
             self.folder.mkdir()
         else:
             self._begin_record()
