@@ -11,6 +11,7 @@ from mlflow import MlflowClient
 from paretune.tracking.location import Location, sqlite_uri
 
 EXPERIMENT = "paretune"
+_TAGS = {"mlflow.experimentKind": "custom_model_development"}  # The UI then opens on runs, not on traces.
 _PATH_COLUMNS = {
     "experiments": "artifact_location",
     "runs": "artifact_uri",
@@ -25,7 +26,7 @@ def _create(location: Location) -> None:
     ) as folder:
         draft = Path(folder, "draft.db")
         client = MlflowClient(sqlite_uri(draft))
-        client.create_experiment(EXPERIMENT, (location.store / "artifacts").as_uri())
+        client.create_experiment(EXPERIMENT, (location.store / "artifacts").as_uri(), _TAGS)
         with closing(sqlite3.connect(draft)) as database:
             with database:
                 query = "UPDATE experiments SET artifact_location = ? WHERE name != ?"
@@ -61,7 +62,7 @@ def open_client(location: Location) -> tuple[MlflowClient, str]:
         if experiment is None:
             artifacts = None if location.server else (location.store / "artifacts").as_uri()
             try:
-                return client, client.create_experiment(EXPERIMENT, artifacts)
+                return client, client.create_experiment(EXPERIMENT, artifacts, _TAGS)
             except Exception:  # A job with another store may have been quicker.
                 if (experiment := client.get_experiment_by_name(EXPERIMENT)) is None:
                     raise

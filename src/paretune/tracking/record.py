@@ -21,8 +21,9 @@ def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
     for key, value in values.items():
         if isinstance(value, Mapping):
             yield from _flattened(value, f"{prefix}{key}.")
-        elif value is not None:
-            yield _legal_key(f"{prefix}{key}"), str(value)[:_LONGEST_VALUE]
+        elif value not in (None, []):
+            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+            yield _legal_key(f"{prefix}{key}"), text[:_LONGEST_VALUE]
 
 
 @dataclass

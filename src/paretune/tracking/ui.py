@@ -42,13 +42,15 @@ def serve(location: Location, port: int, announce: Callable[[str], object]) -> N
     flags = [f"--{key}={value}" for key, value in (options | {"uvicorn-opts": "--log-level=warning"}).items()]
     server = subprocess.Popen(
         [sys.executable, "-P", "-m", "mlflow", "server", *flags],
-        env=QUIET_DEFAULTS | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"} | dict(os.environ),
+        env=QUIET_DEFAULTS
+        | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "PYTHONWARNINGS": "ignore"}
+        | dict(os.environ),
     )
     try:
         while server.poll() is None and not answers(port):
             time.sleep(0.3)
         if server.poll() is None:
-            announce(f"http://{HOST}:{port}/#/experiments/{experiment}/runs")
+            announce(f"http://{HOST}:{port}/#/experiments/{experiment}/runs?workflowType=machine_learning")
         raise JobError(f"The MLflow server stopped with status {server.wait()}.")
     finally:
         end_process_tree(server.pid)
