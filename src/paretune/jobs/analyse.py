@@ -8,7 +8,8 @@ import pandas as pd
 from pydantic import Field
 
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.study_input import load_study
 from paretune.landscape.comparisons import compare, count_differences
 from paretune.landscape.maps import MapSettings, embedding_table, map_inputs

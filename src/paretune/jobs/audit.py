@@ -14,10 +14,12 @@ from paretune.base.errors import InputError, JobError, RunError
 from paretune.base.files import is_run_id, read_text
 from paretune.jobs.auditing import comparison
 from paretune.jobs.auditing.repeat import Orders, repeat
+from paretune.jobs.machinery.account import DIGESTS_TAG
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.config import LIVE_OBJECT
 from paretune.jobs.machinery.folder import write_json
-from paretune.jobs.machinery.job import DIGESTS_TAG, Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.report.cells import counted
 from paretune.tracking import provenance
 

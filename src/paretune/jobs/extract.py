@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.problems.ordering.cycles import strong_components
 from paretune.problems.ordering.extraction.dependencies import Unit, extract_system
 from paretune.problems.ordering.extraction.sources import python_files

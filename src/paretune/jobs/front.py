@@ -8,8 +8,9 @@ from pydantic import PositiveFloat
 
 from paretune.base.errors import InputError
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.named_orders import middle_choice, write_test_orders
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.rating.contest import fronts_table
 from paretune.report.cells import counted
 from paretune.report.contest import front_report

@@ -14,7 +14,8 @@ from paretune.base.digests import derive_seed
 from paretune.base.tables import write_table
 from paretune.jobs.landscape_input import checked_checkpoints, checked_problem, players_of
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Count, Job, Outcome
+from paretune.jobs.machinery.job import Count, Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.landscape import observed_tables
 from paretune.landscape.feature_names import FEATURES
 from paretune.landscape.features import MOST_POINTS

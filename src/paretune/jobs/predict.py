@@ -9,7 +9,8 @@ import pandas as pd
 from pydantic import Field, PositiveInt
 
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.study_input import load_study
 from paretune.landscape.cases import cases_of
 from paretune.landscape.final_forests import packed_forests

@@ -12,7 +12,8 @@ from paretune.base.errors import InputError, unknown
 from paretune.base.files import is_run_id, natural_order
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.config import defaults
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.machinery.scoring import Scored, Scoring, check_players
 from paretune.optimisers.choice import create_optimiser, is_saved, saved_default
 from paretune.problems.own import Instance

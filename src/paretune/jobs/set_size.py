@@ -7,7 +7,8 @@ import pandas as pd
 from pydantic import Field
 
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.machinery.scoring import Scored
 from paretune.jobs.machinery.tuning_setup import Choice, Searched, Setup
 from paretune.rating.contest import Contest

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.named_orders import middle_choice, write_test_orders
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.machinery.scoring import Scored, Scoring, check_players
 from paretune.problems.problem import Front, Problem
 from paretune.rating.contest import Contest

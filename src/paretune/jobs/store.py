@@ -11,7 +11,7 @@ from paretune.base.errors import InputError
 from paretune.base.files import expanded
 from paretune.base.settings import conf
 from paretune.base.tables import write_table
-from paretune.jobs.machinery.job import Outcome
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.runs.store import RunStore
 
 _DEFAULTS = conf("", "store")

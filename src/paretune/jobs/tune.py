@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job, Outcome
+from paretune.jobs.machinery.job import Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.machinery.scoring import Scored
 from paretune.jobs.machinery.tuning_setup import Searched, Setup
 from paretune.rating.standings import Standings

@@ -18,8 +18,10 @@ from paretune.base import user_code
 from paretune.base.errors import InputError
 from paretune.base.files import read_mapping
 from paretune.base.package import COMMANDS
+from paretune.jobs.machinery.account import write_ledger
 from paretune.jobs.machinery.command import new_job
-from paretune.jobs.machinery.job import Common, Job, Outcome
+from paretune.jobs.machinery.job import Common, Job
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.runs.progress import Progress
 from paretune.runs.runner import OutOfTimeError, Runner
 from paretune.runs.store import RunStore
@@ -74,9 +76,9 @@ class _Repeat(Job):
         super().__init__(command, config, common)
         self._orders = orders
 
-    def _begin_record(self) -> None:
-        self.folder = self._orders.scratch / "repeat"
-        self.folder.mkdir()
+    def _open_folder(self) -> Path:
+        (folder := self._orders.scratch / "repeat").mkdir()
+        return folder
 
     def _new_runner(self, progress: Progress) -> Runner:
         replay = _Replay(
@@ -87,7 +89,7 @@ class _Repeat(Job):
 
     def finish(self, outcome: Outcome) -> None:
         self.runner.close()
-        self._write_ledger()
+        write_ledger(self.runner, self.folder)
         outcome.runs_executed, outcome.runs_reused = self.runner.executed, self.runner.reused
 
 

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
 from datetime import timedelta
 from functools import wraps
 from typing import Any, TypeVar
@@ -16,21 +15,13 @@ from paretune.base.errors import InputError, JobError
 from paretune.base.files import expanded
 from paretune.base.settings import Settings
 from paretune.jobs.machinery.config import compose, defaults
-from paretune.jobs.machinery.job import Common, Job, Outcome
+from paretune.jobs.machinery.job import Common, Job
+from paretune.jobs.machinery.outcome import Estimate, Outcome
 from paretune.runs.rehearsal import MEASURING_SECONDS, RehearsalEnd
 
 AnOutcome = TypeVar("AnOutcome", bound=Outcome)
 # An audit repeats a job in its own way.
 new_job: ContextVar[Callable[[str, Mapping[str, Any], Common], Job]] = ContextVar("new_job", default=Job)
-
-
-@dataclass(kw_only=True)
-class Estimate(Outcome):
-    """What any command returns with `dry_run=True`."""
-
-    runs: int
-    runs_stored: int
-    seconds: float | None
 
 
 def _estimate(job: Job, seconds_per_run: float | None) -> Estimate:

@@ -1,12 +1,9 @@
 """A command at work: its inputs, its runner, its folder and its MLflow run."""
 
 import logging
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,26 +11,26 @@ import pandas as pd
 from joblib import cpu_count
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from paretune.base.digests import file_digest
-from paretune.base.errors import InputError, JobError
+from paretune.base.errors import InputError
 from paretune.base.files import expanded, is_run_id
 from paretune.base.redaction import redact
 from paretune.base.settings import Settings
 from paretune.base.tables import write_table
 from paretune.base.user_code import is_installed
+from paretune.jobs.machinery.account import Account
 from paretune.jobs.machinery.config import current_sweep, plain
-from paretune.jobs.machinery.folder import DIGESTS, OutFolder, digests_of, new_folder, write_json
+from paretune.jobs.machinery.folder import new_folder
 from paretune.jobs.machinery.inputs import Inputs
+from paretune.jobs.machinery.outcome import Outcome
 from paretune.optimisers.choice import create_optimiser
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.catalogue import Catalogue
 from paretune.problems.problem import Problem
-from paretune.runs.executors.executor import Executor
+from paretune.runs.executors.executor import Executor, Pool
 from paretune.runs.progress import Progress
 from paretune.runs.rehearsal import Rehearsal
-from paretune.runs.runner import LedgerLine, Runner
+from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
-from paretune.tracking import provenance
 from paretune.tracking.location import Location
 from paretune.tracking.record import Record
 from paretune.tracking.tracker import Tracker
@@ -42,7 +39,6 @@ if TYPE_CHECKING:
     from paretune.report.page import Report
 
 MAX_RUNS = 5_000_000
-DIGESTS_TAG = "paretune.digests"
 Count = Annotated[int, Field(gt=0, le=2**40)]
 log = logging.getLogger(__name__)
 
@@ -60,20 +56,6 @@ class Common(Settings):
     reuse: bool
     dry_run: bool
     time_limit: PositiveFloat | None
-
-
-@dataclass(kw_only=True)
-class Outcome:
-    """What every command returns. `overview` is the short table that the terminal shows."""
-
-    finding: str
-    overview: pd.DataFrame | None = field(default=None, repr=False)
-    whole_overview: bool = field(default=False, repr=False)
-    succeeded: bool = True
-    out: Path | None = None
-    run_id: str | None = None
-    runs_executed: int = 0
-    runs_reused: int = 0
 
 
 class Job:
@@ -94,7 +76,7 @@ class Job:
         name = f"{common.name or command.replace('_', '-')} {sweep.varied if sweep else ''}".strip()
         self.tracker = Tracker(Location.of(common.store), name)
         self._code_files: dict[Path, None] = {}
-        self._out: OutFolder | None = None
+        self._account: Account | None = None
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
     def input(self, path: str | Path) -> Path:
@@ -146,7 +128,7 @@ class Job:
         store = RunStore(self.tracker.location.store)
         return kind(store, self._open_pool, self.workers, progress, self.common.reuse)
 
-    def _open_pool(self) -> Any:
+    def _open_pool(self) -> Pool:
         return self.executor.open(self.workers, [file for file in self._code_files if not is_installed(file)])
 
     def start(self, runs: int = 0) -> None:
@@ -154,37 +136,18 @@ class Job:
         if runs > MAX_RUNS:
             raise InputError(f"This job needs {runs:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
         self.planned_runs = runs
-        if self.common.dry_run:
-            self.folder = Path(self.scratch.name, "out")
-            self.folder.mkdir()
-        else:
-            self._begin_record()
+        self.folder = self._open_folder()
         self.runner = self._new_runner(Progress(self.command.replace("_", "-"), runs))
         if self.common.time_limit:
             self.runner.deadline = time.monotonic() + self.common.time_limit
 
-    def _begin_record(self) -> None:
+    def _open_folder(self) -> Path:
+        if self.common.dry_run:
+            return Path(tempfile.mkdtemp(dir=self.scratch.name))
         config = redact(plain({"command": self.command} | self.config | {"executor": dict(self.executor)}))
-        self._out = OutFolder(expanded(self.common.out or new_folder(self.command)), config)
-        self.folder = self._out.draft
-        self._provenance = {
-            "format": provenance.FORMAT_VERSION,
-            "command_line": redact(" \0".join(sys.orig_argv)).split(" \0"),
-            "environment": provenance.environment(),
-        } | self.inputs.copy_to(self.folder)
-        write_json(self._provenance, self.folder / "provenance.json")
-        if diff := provenance.git_diff():
-            (self.folder / "git.diff").write_text(diff, encoding="utf-8")
-        given = self.common.tags
-        tags = (
-            given
-            if isinstance(given, dict)
-            else dict.fromkeys([given] if isinstance(given, str) else given, True)
-        )
-        ours = {"command": self.command, "sweep": self.sweep, "out": str(self._out.path)}
-        ours["mlflow.source.git.commit"] = self._provenance["environment"]["git_commit"]
-        self.tracker.parent.describe(config | {"tags": None, "out": None, "name": None}, plain(tags) | ours)
-        self.tracker.start()
+        self._account = Account(expanded(self.common.out or new_folder(self.command)), config, self.tracker)
+        self._account.begin(self.inputs, self.sweep)
+        return self._account.draft
 
     def table(self, name: str, table: pd.DataFrame) -> None:
         write_table(table, self.folder / f"{name}.csv")
@@ -202,77 +165,22 @@ class Job:
         """A child run. Its `role`, such as 'player', is a tag to filter by."""
         return self.tracker.child(name, plain(parameters), {"role": role, "sweep": self.sweep})
 
-    def _write_ledger(self) -> None:
-        if self.runner.ledger:
-            self.table("runs", pd.DataFrame(sorted(self.runner.ledger.values()), columns=LedgerLine._fields))
-        if self.runner.failures:
-            failures = sorted(
-                (label, redact(failure.message)) for label, failure in self.runner.failures.values()
-            )
-            self.table("failures", pd.DataFrame(failures, columns=["run", "error"]))
-
-    def _remarks(self) -> list[str]:
-        remarks = []
-        if self.runner.failures:
-            remarks.append(
-                f"{len(self.runner.failures)} of the runs or evaluations failed; failures.csv says why."
-            )
-        if self.runner.reused and self._code_files:
-            names = [file.name for file in self._code_files]
-            listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
-            remarks.append(
-                f"Stored runs of your code were reused, as these files are unchanged: {listed}. "
-                "If anything else "
-                "decides its results, list that in optimiser.sources, or run again with reuse=false."
-            )
-        return remarks
-
     def finish(self, outcome: Outcome) -> None:
-        """Write the record of a job that came to its end, and complete its outcome."""
-        assert self._out
         self.runner.close()
-        self._write_ledger()
-        for remark in self._remarks():
-            log.warning(remark)
-        outcome.out, outcome.runs_executed, outcome.runs_reused = (
-            self._out.path,
-            self.runner.executed,
-            self.runner.reused,
-        )
-        summary = {"runs_executed": outcome.runs_executed, "runs_reused": outcome.runs_reused}
-        summary |= {"runs_failed": len(self.runner.failures)}
-        self.log(summary)
-        self.tracker.parent.describe({}, {"mlflow.note.content": outcome.finding})
-        notes = {"finding": redact(outcome.finding), "stopped_after": self.runner.stopped_after}
-        try:
-            outcome.run_id = self.tracker.run_id()
-            write_json({"run_id": outcome.run_id} | summary | notes, self.folder / "summary.json")
-            write_json(digests_of(self.folder), self.folder / DIGESTS)
-            self.tracker.parent.describe({}, {DIGESTS_TAG: file_digest(self.folder / DIGESTS)})
-            self.tracker.parent.attach(self.folder)
-            self.tracker.finish("FINISHED" if outcome.succeeded else "FAILED")
-        except JobError as error:
-            self.tracker.abandon()
-            advice = f"The results are in {outcome.out}. Repeat the command to log them; its runs are stored."
-            raise JobError(f"{error} {advice}") from None
-        finally:
-            self._out.publish(complete=True)
-            self._out = None
+        if failures := len(self.runner.failures):
+            log.warning("%d of the runs or evaluations failed; failures.csv says why.", failures)
+        if self.runner.reused and (names := [file.name for file in self._code_files]):
+            log.warning(
+                "Stored runs of your code were reused, as these files are unchanged: %s. If anything else "
+                "decides its results, list that in optimiser.sources, or run again with reuse=false.",
+                ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else ""),
+            )
+        if self._account:
+            self._account.close(outcome, self.runner)
 
     def abort(self, error: BaseException) -> None:
         """Keep the finished runs of a job that failed or was interrupted, and mark its MLflow run."""
-        if hasattr(self, "runner"):
-            self.runner.close()
-        if self._out and isinstance(error, Exception):
-            with suppress(OSError, AttributeError):
-                self._write_ledger()
-            self.tracker.parent.describe({}, {"error": str(error)})
-            self.tracker.parent.attach(self.folder)
-            try:
-                self.tracker.finish("FAILED")
-            except JobError:
-                self.tracker.abandon()
-            self._out.publish(complete=False)
-        elif self._out:
-            self.tracker.abandon()
-            self._out.release()
+        if runner := getattr(self, "runner", None):
+            runner.close()
+        if self._account:
+            self._account.abort(error, runner)
