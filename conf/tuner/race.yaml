@@ -1,0 +1,3 @@
+# Races configurations that a model of their games proposes. It needs the fewest runs.
+kind: race
+batch: 8 # least runs asked for at once; fixed, so that results don't depend on the workers
