@@ -16,41 +16,38 @@ import numpy as np
 
 from tests.jobs.support import result_tables, start, wait_for
 
-JOB = ("tune", "problems=[rich,jinja2]", "evaluations=30000", "tuner.repetitions=8")
+JOB = ("tune", "problems=[rich,jinja2]", "evaluations=60000", "tuner.repetitions=8", "tuner.generations=20")
 
 
 def rows(database, query):
-    with contextlib.closing(sqlite3.connect(database)) as connection:
+    with contextlib.closing(sqlite3.connect(database, uri=True)) as connection:
         return connection.execute(query).fetchall()
+
+
+def stored():
+    with contextlib.suppress(sqlite3.Error):
+        return rows("file:mlruns/runs.db?mode=ro", "SELECT COUNT(*) FROM results")[0][0]
+    return 0
 
 
 def main(count):
     rng, slowest = np.random.default_rng(0), 0
     for kill in range(count):
-        job, stop = start(*JOB, "out=killed"), signal.SIGKILL
+        job, before = start(*JOB, "out=killed", "workers=1"), stored()
         if kill == 0:
             wait_for(lambda: list(Path("mlruns").glob(".new-*/draft.db")))
+        elif kill % 4 == 0:  # during start-up
+            time.sleep(rng.uniform(0.3, 3))
         else:
-            stop = (
-                signal.SIGKILL,
-                signal.SIGKILL,
-                signal.SIGINT,
-                signal.SIGKILL,
-                signal.SIGKILL,
-                signal.SIGTERM,
-            )[kill % 6]
-            time.sleep(rng.uniform(0.5, 7))
+            wait_for(lambda before=before, job=job: stored() > before + 2 or job.poll() is not None)
+            time.sleep(rng.uniform(0, 4))
+        stop = {2: signal.SIGINT, 5: signal.SIGTERM}.get(kill % 6, signal.SIGKILL)
         running, sent = job.poll() is None, time.perf_counter()
         job.send_signal(stop)
         job.communicate()
         slowest = max(slowest, time.perf_counter() - sent)
-        stored = (
-            rows("mlruns/runs.db", "SELECT COUNT(*) FROM results")[0][0]
-            if Path("mlruns/runs.db").exists()
-            else 0
-        )
-        print(f"{stop.name if running else 'Too late'}: {stored} results stored", flush=True)
-    for arguments in (["out=killed"], ["out=calm", "store=calm-store"]):
+        print(f"{stop.name if running else 'Too late'}: {stored()} results stored", flush=True)
+    for arguments in (["out=killed"], ["out=calm", "reuse=false"]):
         job = start(*JOB, *arguments)
         print(job.communicate()[0].splitlines()[-3])
     print("Equal tables:", result_tables("killed") == result_tables("calm"))

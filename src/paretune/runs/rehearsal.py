@@ -9,7 +9,8 @@ import numpy as np
 from paretune.runs.runner import Runner
 from paretune.runs.task import Failure, Result, Task
 
-MEASURING_SECONDS = 15
+FIRST_RUN_SECONDS = 60
+_SAMPLE_SECONDS = 10
 _MEASURED_RUNS = 24
 
 
@@ -28,10 +29,14 @@ class Rehearsal(Runner):
 
     def _measure(self, runs: list[Task]) -> float | None:
         sample = [runs[index] for index in np.random.default_rng(0).permutation(len(runs))[:_MEASURED_RUNS]]
-        end = time.monotonic() + MEASURING_SECONDS
-        seconds = []
+        # Each worker's first run may also compile, so it counts only if no other finishes.
+        first = self._seconds_of(sample[:1] * self.workers, FIRST_RUN_SECONDS)
+        seconds = first and (self._seconds_of(sample, _SAMPLE_SECONDS) or first)
+        return mean(seconds) if seconds else None
+
+    def _seconds_of(self, tasks: list[Task], within: float) -> list[float]:
+        end, seconds = time.monotonic() + within, []
         with suppress(TimeoutError):
-            # Each worker's first run also loads code, so it counts only if nothing else finishes.
-            for future in [self._submit(task) for task in sample[:1] * self.workers + sample]:
+            for future in [self._submit(task) for task in tasks]:
                 seconds.append(future.result(end - time.monotonic()).seconds)
-        return mean(seconds[self.workers :] or seconds) if seconds else None
+        return seconds

@@ -17,7 +17,7 @@ from paretune.base.settings import Settings
 from paretune.jobs.machinery.config import compose, defaults
 from paretune.jobs.machinery.job import Common, Job
 from paretune.jobs.machinery.outcome import Estimate, Outcome
-from paretune.runs.rehearsal import MEASURING_SECONDS, RehearsalEnd
+from paretune.runs.rehearsal import FIRST_RUN_SECONDS, RehearsalEnd
 
 AnOutcome = TypeVar("AnOutcome", bound=Outcome)
 # An audit repeats a job in its own way.
@@ -28,10 +28,10 @@ def _estimate(job: Job, seconds_per_run: float | None) -> Estimate:
     runs, stored = max(job.planned_runs, job.runner.reused), job.runner.reused
     seconds = None if seconds_per_run is None else seconds_per_run * (runs - stored) / job.workers
     if seconds is None:
-        expected = f"unknown, as a run has costly evaluations or takes over {MEASURING_SECONDS} s"
+        expected = f"unknown, as a run has costly evaluations or takes over {FIRST_RUN_SECONDS} s"
     else:
         expected = f"about {timedelta(seconds=round(seconds))} on {job.workers} workers, plus start-up"
-    finding = f"{runs} runs, of which {stored} are stored already. The expected time is {expected}."
+    finding = f"Runs: {runs}, with {stored} stored already. The expected time is {expected}."
     return Estimate(finding=finding, runs=runs, runs_stored=stored, seconds=seconds)
 
 
