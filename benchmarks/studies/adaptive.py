@@ -21,6 +21,7 @@ from paretune.rating.standings import standings
 TARGETS = {256: 512, 896: 1792}  # adaptive's evaluations, and those of the paper's surrogates
 SHORT = 256
 EVERY_BASE_ONCE = (10, 18, 25, 31, 36)  # functions that together hold each of the ten base functions
+ABLATED = FUNCTIONS[::3]
 AS_GOOD = 0.45
 
 
@@ -78,15 +79,17 @@ def run_part(part, runs, options):
                     print(f"\nIt is first as good at {fewest} evaluations.")
                     break
     if part == "ablation":
-        opponents = {name: runs.scores(name, play, SHORT) for name, play in players.ABLATION.items()}
+        opponents = {name: runs.scores(name, play, SHORT, ABLATED) for name, play in players.ABLATION.items()}
         paper = paper_surrogates(options.baselines, SHORT)[f"lr_knn at {SHORT}"]
-        show("Ablation", tournament(runs.adaptive(SHORT), opponents | {"lr_knn, better_half": paper}))
+        show(
+            "Ablation", tournament(runs.adaptive(SHORT, ABLATED), opponents | {"lr_knn, better_half": paper})
+        )
     if part == "peers":
         for count in TARGETS:
             opponents = {"NSGA-II": runs.scores("nsga2", players.nsga2, max(TARGETS), at=count)}
             show(f"At {count}", tournament(runs.adaptive(count), opponents))
-        opponents = {"TPE": runs.scores("tpe", players.tpe, SHORT, FUNCTIONS[::5])}
-        show(f"At {SHORT}, every fifth function", tournament(runs.adaptive(SHORT, FUNCTIONS[::5]), opponents))
+        opponents = {"TPE": runs.scores("tpe", players.tpe, SHORT, EVERY_BASE_ONCE)}
+        show(f"At {SHORT}, on five functions", tournament(runs.adaptive(SHORT, EVERY_BASE_ONCE), opponents))
     if part == "pysamoo":
         peer = runs.scores("pysamoo", players.pysamoo(options.peer_python), SHORT, EVERY_BASE_ONCE)
         adaptive = runs.adaptive(SHORT, EVERY_BASE_ONCE)

@@ -7,7 +7,7 @@ import sys
 
 import cocoex
 import numpy as np
-from pymoo.core.problem import ElementwiseProblem
+from pymoo.core.problem import Problem
 from pymoo.optimize import minimize
 from pysamoo.algorithms.ssansga2 import SSANSGA2
 
@@ -16,10 +16,10 @@ suite = cocoex.Suite("bbob-biobj", "instances: 1", f"dimensions: 20 function_ind
 coco, seen = suite.get_problem(0), []
 
 
-class Recorded(ElementwiseProblem):
-    def _evaluate(self, x, out, *_, **__):
-        out["F"] = coco(x)
-        seen.append(out["F"].copy())
+class Recorded(Problem):
+    def _evaluate(self, points, out, *_, **__):
+        out["F"] = np.array([coco(point) for point in points])
+        seen.extend(out["F"].copy())
 
 
 problem = Recorded(n_var=20, n_obj=2, xl=-100.0, xu=100.0)

@@ -25,4 +25,4 @@ def pymoo_rvea(problem, start, evaluations, alpha, seed):
         mutation=PM(prob=1.0, prob_var=1 / problem.n_var, eta=20),
         eliminate_duplicates=False,
     )
-    return minimize(problem, algorithm, ("n_gen", 1 + evaluations // 32), seed=seed)
+    return minimize(problem, algorithm, ("n_gen", 1 + evaluations // 32), seed=seed, copy_algorithm=False)
