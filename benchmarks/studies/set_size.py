@@ -33,11 +33,7 @@ def main(out):
     print(pd.read_csv(out / "sizes.csv").to_string(index=False))
     winners = pairs[(pairs.ranking == "winners") & (pairs.player != "default")]
     tally("Tuned against default", versus := winners[winners.opponent == "default"])
-    print(
-        pd.crosstab(versus.problem, [versus.ours]).join(
-            pd.crosstab(versus.problem, versus.paper), rsuffix=" (paper)"
-        )
-    )
+    print(versus.groupby("problem")[["paper", "ours"]].agg(lambda verdicts: (verdicts == "better").sum()).T)
     repetitions = pairs[(pairs.ranking == "repetitions") & (pairs.player < pairs.opponent)]
     tally("Repetitions", repetitions)
     print(repetitions.groupby("set")[["paper", "ours"]].agg(lambda verdicts: (verdicts != "unclear").sum()).T)

@@ -321,12 +321,26 @@ def test_a_store_of_a_later_format_is_refused():
 
 
 def test_costly_evaluations_outlive_pruning_and_can_be_exported(common_store, module):
-    module("costly", "def beam(x):\n    open('paid', 'a').write('x')\n    return x[0], 1 - x[0] + x[1]")
+    source = """
+        import os
+        def beam(x):
+            with open("paid", "a") as paid:
+                paid.write("x")
+            assert os.path.getsize("paid") != 33  # fails once
+            return x[0], 1 - x[0] + x[1]
+    """
+    module("costly", source)
     problem = {"problem": "costly:beam", "lower": 0, "upper": [1, 1], "maximise": [2]}
     keys = {"optimiser": {"kind": "surrogate_rvea", "surrogate": "knn"}, "runs": 1, "store": common_store}
-    paretune.solve(problem, 34, **keys)
+    paretune.solve(problem, 35, **keys, workers=1)
     paretune.store(common_store, prune=0, export="exported")
-    paretune.solve(problem, 36, **keys)
-    assert len(Path("paid").read_text()) == 36
+    paretune.solve(problem, 37, **keys)
+    assert len(Path("paid").read_text()) == 37
     table = pd.read_csv(next(Path("exported").glob("beam-*.csv")))
     assert len(table) == 34 and table.f2.tolist() == pytest.approx((1 - table.x1 + table.x2).tolist())
+
+
+def test_a_landscape_job_repeats_on_a_local_dask_cluster(common_store):
+    keys = {"evaluations": 40, "checkpoints": [40], "static_points": 100, "store": common_store}
+    job = paretune.landscape("bbob-biobj-1", ["knn"], **keys)
+    assert paretune.audit(job.run_id, executor="dask", workers=1, store=common_store).verdict == "passed"

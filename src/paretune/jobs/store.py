@@ -22,7 +22,7 @@ def _export(runs: RunStore, names: list[str], folder: Path) -> None:
     if taken := [file for file in files.values() if file.exists()]:
         raise InputError(f"{taken[0]} exists already. Export to another folder.")
     for name, file in files.items():
-        evaluations = runs.kept(name)
+        evaluations = [one for one in runs.kept(name) if one]  # An empty one failed.
         parts = [
             pd.DataFrame(np.array([one[key] for one in evaluations])).rename(
                 columns=lambda i, x=letter: f"{x}{i + 1}"

@@ -39,6 +39,7 @@ class Runner:
     ) -> None:
         self.store, self.workers, self.reuse = store, workers, reuse
         self.ledger: dict[str, LedgerLine] = {}
+        self._seen: set[str] = set()  # keys whose stored result this job has made or accepted
         self.failures: dict[str, tuple[str, Failure]] = {}
         self.asked = self.executed = self.reused = 0
         self.deadline: float | None = None
@@ -77,13 +78,13 @@ class Runner:
         return outcomes  # type: ignore[return-value]
 
     def _look_up(self, task: Task) -> Result | None:
-        return self.store.get(task.key) if self.reuse or task.key in self.ledger else None
+        return self.store.get(task.key) if self.reuse or task.key in self._seen else None
 
     def _recall(self, task: Task) -> Result | Failure | None:
         if task.key in self.failures:
             return self.failures[task.key][1]
         result = self._look_up(task)
-        if result is not None and task.key not in self.ledger:
+        if result is not None and task.key not in self._seen:
             with self._turn:
                 self.reused += task.is_run
                 self._enter(task, serialise(result))
@@ -91,7 +92,10 @@ class Runner:
 
     def _enter(self, task: Task, serialised: bytes) -> None:
         self._succeeded += task.is_run
-        self.ledger[task.key] = LedgerLine(task.label, task.key, hashlib.sha256(serialised).hexdigest()[:16])
+        self._seen.add(task.key)
+        if not task.kept_as:  # A stored run does not ask for its evaluations again, so they cannot be listed.
+            digest = hashlib.sha256(serialised).hexdigest()[:16]
+            self.ledger[task.key] = LedgerLine(task.label, task.key, digest)
 
     def _submit(self, task: Task) -> "Future[Finished]":
         with self._turn:
@@ -152,7 +156,7 @@ class Runner:
             self._unsaved, self._saved = [], time.monotonic()
 
     def _stop_if_all_fail(self, failures: int) -> None:
-        any_success = self._succeeded or (failures > 1 and len(self.ledger) > failures)
+        any_success = self._succeeded or (failures > 1 and len(self._seen) > failures)
         if len(self.failures) >= failures and not any_success:
             label, failure = next(iter(self.failures.values()))
             raise JobError(f"Every run failed. The first was '{label}':\n{failure.message}")

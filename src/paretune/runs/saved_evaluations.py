@@ -7,6 +7,7 @@ from paretune.base.digests import digest
 from paretune.base.errors import RunError
 from paretune.problems.problem import RealProblem
 from paretune.runs.runner import Runner
+from paretune.runs.store import Entry, pack, serialise
 from paretune.runs.task import Failure, Result, Task
 
 
@@ -33,6 +34,7 @@ class SavedEvaluations(RealProblem):
         ):
             setattr(self, name, getattr(problem, name))
         self._problem, self._runner = problem, runner
+        self._failed: list[Task] = []
 
     def _task(self, point: Floats) -> Task:
         # Nothing of our own code is in this key, so the evaluation outlives an upgrade.
@@ -46,10 +48,21 @@ class SavedEvaluations(RealProblem):
             kept_as=f"{self.name}-{self.identity[:8]}",
         )
 
+    def _keep_failures(self) -> None:
+        """Once later evaluations were paid for, retrying a failed one would change the run and waste them."""
+        nothing = pack(serialise({}))
+        self._runner.store.put([Entry(task.key, task.kept_as, nothing) for task in self._failed])
+        self._failed.clear()
+
     def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
         """A failed evaluation gives NaN."""
         objectives, violation = np.full((len(points), self.objectives), np.nan), np.zeros(len(points))
-        for row, outcome in enumerate(self._runner.gather([self._task(point.copy()) for point in points])):
-            if not isinstance(outcome, Failure):
+        tasks = [self._task(point.copy()) for point in points]
+        outcomes = self._runner.gather(tasks)
+        for row, outcome in enumerate(outcomes):
+            if outcome and not isinstance(outcome, Failure):
                 objectives[row], violation[row] = self.as_shown(outcome["objectives"]), outcome["violation"]
+        if self._failed and np.isfinite(objectives).any():
+            self._keep_failures()
+        self._failed += [task for task, one in zip(tasks, outcomes, strict=True) if isinstance(one, Failure)]
         return objectives, violation

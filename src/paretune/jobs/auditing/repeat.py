@@ -49,7 +49,7 @@ class _Replay(Runner):
         self._trusted: dict[str, set[str]] = {}
         if orders.sample is not None and (orders.logged / "runs.csv").exists():
             ledger = pd.read_csv(orders.logged / "runs.csv", dtype=str)
-            runs = ledger[~ledger.run.str.startswith(("the front of", "evaluation "))]
+            runs = ledger[~ledger.run.str.startswith("the front of")]
             again = runs.index[np.random.default_rng(orders.seed).permutation(len(runs))[: orders.sample]]
             self._trusted = runs.drop(again).groupby("run").key.agg(set).to_dict()
             self._trusted_keys = set(runs.drop(again).key)
