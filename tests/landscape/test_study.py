@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from paretune.base.errors import InputError
-from paretune.landscape.study import FILES, Study, read_study
+from paretune.landscape.feature_names import FEATURES
+from paretune.landscape.study import FILES, SHIPPED, Study, read_study, shipped_study
 from tests.landscape.made_up import made_up_tables, write_study
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -71,3 +72,12 @@ def test_a_missing_column_is_named():
     features, performance = made_up_tables(2)
     with pytest.raises(InputError, match=r"performance.csv needs a header with .*hypervolume"):
         read(features, performance.drop(columns="hypervolume"))
+
+
+def test_the_shipped_study_is_whole_and_small():
+    study = shipped_study("all")
+    assert study.features == list(FEATURES)
+    assert set(study.checkpoints()) == {"idw", "idwr", "knn", "lr_knn", "no_structure", "kriging"}
+    assert set(study.samples.groupby(["surrogate", "evaluations", "landscape"]).size()) == {55}
+    assert study.performance["hypervolume"].between(0, 1).all()
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 2e6
