@@ -1,4 +1,4 @@
-"""python -m benchmarks.studies.set_size OUT: the figures of docs/set-size-study.md, from the study's folder."""
+"""python -m benchmarks.studies.set_size OUT: the figures of docs/set-size-study.md."""
 
 import sys
 from pathlib import Path

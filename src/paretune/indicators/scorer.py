@@ -14,7 +14,7 @@ MAX_REFERENCE_POINTS = 1000
 
 
 def _thinned(points: Floats) -> Array:
-    """The rows to keep: the best point in each objective, and then always the one farthest from those chosen."""
+    """The rows to keep: the best in each objective, and then always the farthest from those chosen."""
     if len(points) <= MAX_REFERENCE_POINTS:
         return np.arange(len(points))
     extremes = points.argmin(axis=0).tolist()

@@ -50,7 +50,7 @@ def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
 
 
 def create_optimiser(given: Any, fetch: Fetch) -> Optimiser:
-    """From a name, a function, a pymoo class or a saved winner, or a mapping with one of those as its `kind`."""
+    """From a name, a function, a pymoo class, a saved winner, or a mapping with such a `kind`."""
     return given if isinstance(given, Optimiser) else Optimiser.create(_settings(given, fetch))
 
 

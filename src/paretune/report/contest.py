@@ -29,7 +29,7 @@ class ContestTables:
 
 
 def _printed_table(table: pd.DataFrame) -> Table:
-    """A column per player, or else per problem, or else a row for each pair of them: whichever fits a page."""
+    """A column per player, or per problem, or else a row for each pair: whichever fits a page."""
     several = table.player.nunique() > 1
     cells = [
         f"{cell_text(median) or 'no front'} ({cell_text(iqr) or '?'}){_MARKS[mark] * several}"

@@ -88,7 +88,7 @@ class Tuning:
                 candidate.runs_spent = candidate.runs_spent or search.spent
 
     def search(self, after_batch: Callable[[], None] = lambda: None, *, may_stop: bool = True) -> None:
-        """Search until the budget is spent, or, if it `may_stop`, until time runs out with a leader at hand."""
+        """Search until the budget is spent, or, if it `may_stop`, until time runs out."""
         going = {search: self.tuner.search(search) for search in self.searches}
         while True:
             batches = {
