@@ -1,0 +1,130 @@
+"""Each contestant returns its recommendation after each of the budgets.
+
+Only irace plans by its budget. The others are run once, and asked along the way.
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import optuna
+
+from paretune.tuning.search import Search
+from paretune.tuning.tuners.tuner import Tuner
+
+HERE = Path(__file__).parent
+PLAN = {"population": 20, "generations": 10, "repetitions": 1}
+
+
+def own(kind, arena, budgets, seed):
+    """A tuner of the product, which sees only the games among its own runs."""
+    problems, recommended = arena.scenario.tuned_on, {}
+    scorers, tuner = [arena.scorers[p] for p in problems], Tuner.create({"kind": kind, **PLAN})
+    played = {}
+    for budget in budgets:  # The last batch is cut to the budget, so each is replayed from the same runs.
+        search = Search(1, arena.space, scorers, budget, np.random.default_rng([seed, 1]))
+        for batch in tuner.search(search):
+            for candidate, at in batch:
+                purpose = (problems[at], kind, seed, candidate.number, len(candidate.played[at]))
+                key = (*purpose, *candidate.parameters.values())
+                if key not in played:
+                    played[key] = arena.play(candidate.parameters, *purpose)
+                candidate.played[at].append(played[key])
+            search.spent += len(batch)
+        assert search.spent <= budget
+        recommended[budget] = search.leads[-1].candidate.parameters
+    return recommended
+
+
+def _suggest(trial, space):
+    chosen = dict.fromkeys(space.names)
+    for p in space.parameters:
+        if p.is_active(chosen) and p.values:
+            chosen[p.name] = trial.suggest_categorical(p.name, p.values)
+        elif p.is_active(chosen):
+            suggest = trial.suggest_int if p.type == "integer" else trial.suggest_float
+            chosen[p.name] = suggest(p.name, *p.bounds(chosen), log=p.log)
+    return chosen
+
+
+def tpe(arena, budgets, seed):
+    """Optuna's default sampler, one trial at a time. A trial is one run on every problem."""
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
+    problems, recommended = arena.scenario.tuned_on, {}
+
+    def objective(trial):
+        configuration = _suggest(trial, arena.space)
+        return np.mean([arena.cost(configuration, p, "tpe", seed, trial.number) for p in problems])
+
+    for budget in budgets:
+        study.optimize(objective, n_trials=budget // len(problems) - len(study.trials))
+        recommended[budget] = dict.fromkeys(arena.space.names) | study.best_params
+    return recommended
+
+
+def _configuration(space, words):
+    given, chosen = dict(word.split("=") for word in words), dict.fromkeys(space.names)
+    for p in space.parameters:
+        if (text := given.get(p.name, "NA")) != "NA":
+            number = int if p.type == "integer" else float
+            chosen[p.name] = {str(level): level for level in p.values}[text] if p.values else number(text)
+    return chosen
+
+
+def _serve(command, arena, budget):
+    """Play the runs that a peer's process asks for, and collect what it recommends."""
+    recommended, spent = {}, 0
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    environment = os.environ | {"PYTHONHASHSEED": "0"}  # SMAC3 repeats only with this.
+    with subprocess.Popen([*map(str, command), *arena.scenario.tuned_on], env=environment, **pipes) as peer:
+        for line in peer.stdout:
+            verb, subject, seed, *words = line.split()
+            configuration = _configuration(arena.space, words)
+            if verb == "run":
+                print(arena.cost(configuration, subject, "peer", seed), file=peer.stdin, flush=True)
+                spent += 1
+            else:
+                recommended[int(subject)] = configuration
+    if peer.returncode or spent > budget:
+        raise RuntimeError(f"{command[0]} ended with status {peer.returncode} after {spent} runs.")
+    return recommended
+
+
+def _irace_line(p):
+    kind = p.type[0] + (",log" if p.log else "")
+    domain = ", ".join(map(str, p.values or p.bounds({})))
+    return f'{p.name} "" {kind} ({domain}){f" | {p.condition}" if p.condition else ""}\n'
+
+
+def irace(arena, budgets, seed):
+    """A budget that irace refuses as too small gets no recommendation."""
+    recommended = {}
+    with tempfile.TemporaryDirectory() as folder:
+        (parameters := Path(folder, "parameters.txt")).write_text(
+            "".join(map(_irace_line, arena.space.parameters))
+        )
+        for budget in budgets:
+            command = [os.environ.get("RSCRIPT", "Rscript"), HERE / "irace_peer.R", parameters, budget, seed]
+            recommended |= _serve(command, arena, budget)
+    return recommended
+
+
+def smac(arena, budgets, seed):
+    parameters = json.dumps([dict(p) for p in arena.space.parameters])
+    python = os.environ.get("SMAC_PYTHON", "python")
+    return _serve([python, HERE / "smac_peer.py", parameters, list(budgets), seed], arena, max(budgets))
+
+
+CONTESTANTS = {
+    "race": partial(own, "race"),
+    "jde": partial(own, "jde"),
+    "random": partial(own, "random"),
+    "tpe": tpe,
+    "irace": irace,
+    "smac": smac,
+}
