@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import Row, cpu_seconds
-from paretune.landscape.features import compute_features
-from tests.landscape.plain_features import plain_features
+from paretune.landscapes.features import compute_features
+from tests.landscapes.plain_features import plain_features
 
 
 def sample(count, variables, shrink=1.0):

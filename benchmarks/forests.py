@@ -7,8 +7,8 @@ from sklearn.ensemble import RandomForestRegressor
 
 from benchmarks.harness import Row, cpu_seconds
 from paretune.base.chance import new_state
-from paretune.landscape.forest import FEWEST_TO_SPLIT, TRIED_SHARE, grow_forest
-from paretune.landscape.resampling import elimination_steps, random_split, score_splits
+from paretune.landscapes.forest import FEWEST_TO_SPLIT, TRIED_SHARE, grow_forest
+from paretune.landscapes.resampling import elimination_steps, random_split, score_splits
 
 TREES = 500
 

@@ -20,6 +20,7 @@ from paretune.rating.standings import standings
 
 TARGETS = {256: 512, 896: 1792}  # adaptive's evaluations, and those of the paper's surrogates
 SHORT = 256
+PYSAMOO_BUDGET = 96  # It needs many minutes for one run of 256.
 EVERY_BASE_ONCE = (10, 18, 25, 31, 36)  # functions that together hold each of the ten base functions
 ABLATED = FUNCTIONS[::3]
 AS_GOOD = 0.45
@@ -91,9 +92,10 @@ def run_part(part, runs, options):
         opponents = {"TPE": runs.scores("tpe", players.tpe, SHORT, EVERY_BASE_ONCE)}
         show(f"At {SHORT}, on five functions", tournament(runs.adaptive(SHORT, EVERY_BASE_ONCE), opponents))
     if part == "pysamoo":
-        peer = runs.scores("pysamoo", players.pysamoo(options.peer_python), SHORT, EVERY_BASE_ONCE)
-        adaptive = runs.adaptive(SHORT, EVERY_BASE_ONCE)
-        show(f"At {SHORT}", tournament(adaptive, {"SSA-NSGA-II": peer}))
+        play = players.pysamoo(options.peer_python)
+        peer = runs.scores("pysamoo", play, PYSAMOO_BUDGET, EVERY_BASE_ONCE)
+        adaptive = runs.adaptive(PYSAMOO_BUDGET, EVERY_BASE_ONCE)
+        show(f"At {PYSAMOO_BUDGET}", tournament(adaptive, {"SSA-NSGA-II": peer}))
         show("By function", adaptive.join(peer, rsuffix=" of SSA-NSGA-II").reset_index())
 
 

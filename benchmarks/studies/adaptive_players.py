@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from paretune.base.settings import conf
-from paretune.landscape.features import PAPER_FEATURES, compute_features
+from paretune.landscapes.features import PAPER_FEATURES, compute_features
 from paretune.optimisers.optimiser import Optimiser
 from paretune.surrogates.adaptive import Switching
 

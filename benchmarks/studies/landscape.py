@@ -10,7 +10,7 @@ import pandas as pd
 import paretune
 from paretune.base.settings import conf
 from paretune.base.tables import write_table
-from paretune.landscape.study import FILES, SHIPPED, shipped_study
+from paretune.landscapes.study import FILES, SHIPPED, shipped_study
 from paretune.report.cells import text_rows
 
 KRIGING_EVALUATIONS = 256

@@ -4,12 +4,12 @@ import pandas as pd
 import pytest
 
 import paretune
-from paretune.landscape.comparisons import compare
-from paretune.landscape.maps import COLUMNS
-from paretune.landscape.study import Study
+from paretune.landscapes.comparisons import compare
+from paretune.landscapes.maps import COLUMNS
+from paretune.landscapes.study import Study
 from paretune.report.analyse import analyse_report
 from tests.browser import check_page
-from tests.landscape.made_up import made_up_tables, write_study
+from tests.landscapes.made_up import made_up_tables, write_study
 
 SOME = ["dist_x_avg", "plo_n", "f_cor"]
 

@@ -8,9 +8,9 @@ import paretune
 from paretune.base.digests import derive_seed
 from paretune.base.samples import read_sample
 from paretune.indicators.progress import performance
-from paretune.landscape.feature_names import FEATURES
-from paretune.landscape.features import compute_features
-from paretune.landscape.observation import Plan, Sampling, observe_run
+from paretune.landscapes.feature_names import FEATURES
+from paretune.landscapes.features import compute_features
+from paretune.landscapes.observation import Plan, Sampling, observe_run
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.bbob import BbobProblem
 from paretune.report.switches import reigns

@@ -5,7 +5,7 @@ import pytest
 
 import paretune
 from tests.browser import check_page
-from tests.landscape.made_up import made_up_tables, write_study
+from tests.landscapes.made_up import made_up_tables, write_study
 
 QUICK = {"resamples": 5, "trees": 40, "max_features": 2}
 

@@ -6,7 +6,7 @@ import pytest
 from paretune.report.landscape import landscape_report
 from paretune.report.page import write_report
 from tests.browser import check_page
-from tests.landscape.made_up import made_up_tables
+from tests.landscapes.made_up import made_up_tables
 
 pytestmark = pytest.mark.filterwarnings("error")
 

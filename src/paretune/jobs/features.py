@@ -10,7 +10,7 @@ from paretune.base.samples import read_sample
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
-from paretune.landscape.features import check_sample, compute_features
+from paretune.landscapes.features import check_sample, compute_features
 from paretune.report.features import features_report
 
 

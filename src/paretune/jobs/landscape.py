@@ -16,11 +16,11 @@ from paretune.jobs.landscape_input import checked_checkpoints, checked_problem, 
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Count, Job
 from paretune.jobs.machinery.outcome import Outcome
-from paretune.landscape import observed_tables
-from paretune.landscape.feature_names import FEATURES
-from paretune.landscape.features import MOST_POINTS
-from paretune.landscape.observation import Plan, Sampling, run_task, static_task
-from paretune.landscape.observed_tables import Observed
+from paretune.landscapes import observed_tables
+from paretune.landscapes.feature_names import FEATURES
+from paretune.landscapes.features import MOST_POINTS
+from paretune.landscapes.observation import Plan, Sampling, run_task, static_task
+from paretune.landscapes.observed_tables import Observed
 from paretune.problems.problem import RealProblem
 from paretune.report.landscape import landscape_report
 from paretune.report.switches import switches_section

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from paretune.base.errors import InputError
-from paretune.landscape.features import MOST_CELLS, MOST_POINTS
+from paretune.landscapes.features import MOST_CELLS, MOST_POINTS
 from paretune.optimisers.optimiser import Optimiser
 from paretune.optimisers.surrogate_rvea import SurrogateRvea
 from paretune.problems.problem import Problem, RealProblem

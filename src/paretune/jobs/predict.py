@@ -12,9 +12,9 @@ from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.study_input import load_study
-from paretune.landscape.cases import cases_of
-from paretune.landscape.final_forests import packed_forests
-from paretune.landscape.prediction import (
+from paretune.landscapes.cases import cases_of
+from paretune.landscapes.final_forests import packed_forests
+from paretune.landscapes.prediction import (
     SCORES,
     Model,
     Protocol,

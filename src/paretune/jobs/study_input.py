@@ -6,7 +6,7 @@ from pathlib import Path
 from paretune.base.errors import InputError
 from paretune.base.files import expanded
 from paretune.jobs.machinery.job import Job
-from paretune.landscape.study import FILES, Study, read_study, shipped_study
+from paretune.landscapes.study import FILES, Study, read_study, shipped_study
 
 
 def load_study(job: Job, landscape: Path | None, features: str | Sequence[str]) -> Study:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from paretune.landscape.comparisons import (
+from paretune.landscapes.comparisons import (
     DIFFERENT,
     MISSING,
     STATIC_TEMPORAL,
@@ -11,8 +11,8 @@ from paretune.landscape.comparisons import (
     count_differences,
     pooled_surrogates,
 )
-from paretune.landscape.maps import FEWEST_POINTS, incomplete_features
-from paretune.landscape.study import Study
+from paretune.landscapes.maps import FEWEST_POINTS, incomplete_features
+from paretune.landscapes.study import Study
 from paretune.report.cells import counted
 from paretune.report.courses import courses_chart, surrogate_looks
 from paretune.report.heat_maps import heat_map

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import ticker
 
-from paretune.landscape.study import Study
+from paretune.landscapes.study import Study
 from paretune.report.page import Chart
 from paretune.report.style import GREY, Look, add_legend, looks, new_panels
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from paretune.landscape.study import Study
+from paretune.landscapes.study import Study
 from paretune.report.cells import cell_text, counted
 from paretune.report.courses import courses_chart, fit_axes, surrogate_looks
 from paretune.report.page import Chart, Report, Section, Table

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.landscape.study import Study
+from paretune.landscapes.study import Study
 from paretune.problems.bbob import FUNCTIONS, PAIRS
 
 FEWEST_PROBLEMS = 10

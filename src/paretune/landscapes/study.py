@@ -10,7 +10,7 @@ import pandas as pd
 
 from paretune.base.errors import InputError, unknown
 from paretune.base.tables import cell_error, labels, numbers, read_table, tidy_name
-from paretune.landscape.feature_names import PAPER_FEATURES
+from paretune.landscapes.feature_names import PAPER_FEATURES
 
 SHIPPED = Path(__file__).with_name("data")
 FILES = ("features.csv", "performance.csv")

@@ -7,7 +7,7 @@ import numpy as np
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.chance import new_state
-from paretune.landscape.forest import Forest, grow_forest
+from paretune.landscapes.forest import Forest, grow_forest
 
 TEST_SHARE = 0.2
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.errors import InputError
-from paretune.landscape.correlation import edge_spearman, spearman
-from paretune.landscape.feature_names import FEATURES, PAPER_FEATURES
-from paretune.landscape.fronts import front_and_hull, hypervolumes
-from paretune.landscape.pairs import Neighbours, Spread, scan_pairs, spread
+from paretune.landscapes.correlation import edge_spearman, spearman
+from paretune.landscapes.feature_names import FEATURES, PAPER_FEATURES
+from paretune.landscapes.fronts import front_and_hull, hypervolumes
+from paretune.landscapes.pairs import Neighbours, Spread, scan_pairs, spread
 
 __all__ = ["FEATURES", "PAPER_FEATURES", "compute_features"]
 

@@ -6,9 +6,9 @@ import pandas as pd
 
 from paretune.base.arrays import Array, Floats
 from paretune.base.digests import digest, source_digest
-from paretune.landscape.comparisons import STATIC_TEMPORAL, TRUE_SURROGATE, rank_scaled
-from paretune.landscape.study import SAMPLE_KEYS, Study
-from paretune.landscape.tsne import descend, frames_of, shared_start
+from paretune.landscapes.comparisons import STATIC_TEMPORAL, TRUE_SURROGATE, rank_scaled
+from paretune.landscapes.study import SAMPLE_KEYS, Study
+from paretune.landscapes.tsne import descend, frames_of, shared_start
 from paretune.runs.runner import Runner
 from paretune.runs.task import Result, Task
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.arrays import Floats
-from paretune.landscape.correlation import spearman
-from paretune.landscape.study import SAMPLE_KEYS, Study
+from paretune.landscapes.correlation import spearman
+from paretune.landscapes.study import SAMPLE_KEYS, Study
 
 STATIC_TEMPORAL, TRUE_SURROGATE = "static_temporal", "true_surrogate"
 DIFFERENT, UNCLEAR, TOO_FEW, MISSING = "different", "unclear", "too few problems", "missing values"

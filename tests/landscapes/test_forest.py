@@ -5,7 +5,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from paretune.base.chance import below, new_state
-from paretune.landscape.forest import grow_forest
+from paretune.landscapes.forest import grow_forest
 
 
 def signal(rows, features, seed, decimals=9):

@@ -7,10 +7,10 @@ from scipy.stats import entropy
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
 
-from paretune.landscape import maps
-from paretune.landscape.study import Study
-from paretune.landscape.tsne import affinities, descend, frames_of, gradient, shared_start
-from tests.landscape.made_up import made_up_tables
+from paretune.landscapes import maps
+from paretune.landscapes.study import Study
+from paretune.landscapes.tsne import affinities, descend, frames_of, gradient, shared_start
+from tests.landscapes.made_up import made_up_tables
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from paretune.base.arrays import Array
 from paretune.base.digests import derive_seed, digest, source_digest
-from paretune.landscape.cases import Case, base_functions
-from paretune.landscape.resampling import Split, random_split, score_splits
+from paretune.landscapes.cases import Case, base_functions
+from paretune.landscapes.resampling import Split, random_split, score_splits
 from paretune.runs.runner import Runner
 from paretune.runs.task import Task
 

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from paretune.base.errors import InputError
-from paretune.landscape import features
-from paretune.landscape.features import FEATURES, PAPER_FEATURES, compute_features
-from tests.landscape.plain_features import plain_features
+from paretune.landscapes import features
+from paretune.landscapes.features import FEATURES, PAPER_FEATURES, compute_features
+from tests.landscapes.plain_features import plain_features
 
 DATA = Path(__file__).with_name("data")
 pytestmark = pytest.mark.filterwarnings("error")

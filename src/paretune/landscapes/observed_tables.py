@@ -9,7 +9,7 @@ import pandas as pd
 
 from paretune.base.arrays import Floats
 from paretune.indicators.progress import performance
-from paretune.landscape.feature_names import FEATURES
+from paretune.landscapes.feature_names import FEATURES
 from paretune.problems.problem import Front, KnownFront, Problem
 from paretune.rating.contest import fronts_table
 from paretune.runs.task import Result

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from paretune.base.errors import InputError
-from paretune.landscape.feature_names import FEATURES
-from paretune.landscape.study import FILES, SHIPPED, Study, read_study, shipped_study
-from tests.landscape.made_up import made_up_tables, write_study
+from paretune.landscapes.feature_names import FEATURES
+from paretune.landscapes.study import FILES, SHIPPED, Study, read_study, shipped_study
+from tests.landscapes.made_up import made_up_tables, write_study
 
 pytestmark = pytest.mark.filterwarnings("error")
 

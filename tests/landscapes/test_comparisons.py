@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import mannwhitneyu, spearmanr, wilcoxon
 
-from paretune.landscape.comparisons import compare, count_differences
-from paretune.landscape.study import Study
-from tests.landscape.made_up import made_up_tables
+from paretune.landscapes.comparisons import compare, count_differences
+from paretune.landscapes.study import Study
+from tests.landscapes.made_up import made_up_tables
 
 pytestmark = pytest.mark.filterwarnings("error")
 KEYS = ["surrogate", "evaluations", "feature"]

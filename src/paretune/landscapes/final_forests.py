@@ -8,8 +8,8 @@ import pandas as pd
 
 from paretune.base.digests import derive_seed
 from paretune.base.errors import JobError
-from paretune.landscape.forest import FEWEST_TO_SPLIT, TRIED_SHARE
-from paretune.landscape.prediction import Model, Protocol
+from paretune.landscapes.forest import FEWEST_TO_SPLIT, TRIED_SHARE
+from paretune.landscapes.prediction import Model, Protocol
 from paretune.runs.executors.executor import Pool
 from paretune.runs.task import Failure, Result, Task
 

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from paretune.landscape.cases import Case, base_functions, cases_of
-from paretune.landscape.prediction import Protocol, count_tasks, score_cases
-from paretune.landscape.resampling import elimination_steps, random_split, score_splits
-from paretune.landscape.study import Study
+from paretune.landscapes.cases import Case, base_functions, cases_of
+from paretune.landscapes.prediction import Protocol, count_tasks, score_cases
+from paretune.landscapes.resampling import elimination_steps, random_split, score_splits
+from paretune.landscapes.study import Study
 from paretune.runs.executors.local import LocalPool
 from paretune.runs.progress import Progress
 from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
-from tests.landscape.made_up import made_up_tables
+from tests.landscapes.made_up import made_up_tables
 
 PROBLEMS = [f"bbob-biobj-{number}" for number in range(1, 56)]
 QUICK = Protocol(resamples=30, trees=80, keep=5, seed=0)

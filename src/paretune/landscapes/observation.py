@@ -9,8 +9,8 @@ import numpy as np
 
 from paretune.base.arrays import Floats
 from paretune.base.digests import digest, source_digest
-from paretune.landscape.feature_names import FEATURES
-from paretune.landscape.features import compute_features
+from paretune.landscapes.feature_names import FEATURES
+from paretune.landscapes.features import compute_features
 from paretune.optimisers.surrogate_rvea import SurrogateRvea, evaluate_each
 from paretune.optimisers.surrogate_search import Search
 from paretune.optimisers.surrogate_start import latin_hypercube

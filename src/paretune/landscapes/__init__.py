@@ -1,0 +1,1 @@
+"""Landscape features, and the analyses and predictions made from them."""
