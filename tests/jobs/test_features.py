@@ -6,7 +6,7 @@ import pytest
 import paretune
 from tests.browser import check_page
 
-DATA = Path(__file__).parents[1] / "landscape" / "data"
+DATA = Path(__file__).parents[1] / "landscapes" / "data"
 
 
 def test_a_users_table_gives_one_row_of_features():
