@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 
 import paretune
 from benchmarks.harness import Row, run_process, wall_seconds
@@ -26,7 +27,7 @@ def write_results(path, players, problems, runs, points=100):
     table = table.iloc[:, :3].set_axis(["problem", "player", "run"], axis=1)
     share = rng.random(count * points)
     gap = np.repeat(rng.random(count), points) / 10 + table.player / 500
-    table.assign(f1=share + gap, f2=1 - np.sqrt(share) + gap).to_parquet(path)
+    pyarrow.csv.write_csv(pyarrow.table(table.assign(f1=share + gap, f2=1 - np.sqrt(share) + gap)), path)
     return path
 
 
@@ -45,8 +46,8 @@ def cases():
         "solve": [tiny, {}, {"runs": 150}],
         "front": [{"problems": "rich"}, {}],
         "rank": [
-            {"results": write_results(f"r{n}.parquet", *size)}
-            for n, size in enumerate([(2, 1, 5), (10, 10, 30), (32, 32, 30)])
+            {"results": write_results(f"r{n}.csv", *size)}
+            for n, size in enumerate([(2, 1, 5), (16, 16, 30), (50, 50, 30)])
         ],
         "tune": [tiny | {"tuner": SMALL_PLAN}, {}, {"evaluations": 1000, "budget": 40_000}],
         "set_size": [tiny | {"problems": ["rich", "jinja2"], "tuner": SMALL_PLAN}, {"evaluations": 2000}],

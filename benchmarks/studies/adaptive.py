@@ -96,7 +96,7 @@ def run_part(part, runs, options):
         peer = runs.scores("pysamoo", play, PYSAMOO_BUDGET, EVERY_BASE_ONCE)
         adaptive = runs.adaptive(PYSAMOO_BUDGET, EVERY_BASE_ONCE)
         show(f"At {PYSAMOO_BUDGET}", tournament(adaptive, {"SSA-NSGA-II": peer}))
-        show("By function", adaptive.join(peer, rsuffix=" of SSA-NSGA-II").reset_index())
+        show("By function", adaptive.join(peer.add_suffix(" of SSA-NSGA-II")).reset_index())
 
 
 def main():

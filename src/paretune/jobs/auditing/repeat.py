@@ -87,6 +87,9 @@ class _Repeat(Job):
         replay.follow(self._orders)
         return replay
 
+    def report(self, report: Any) -> None:
+        """Only tables are compared."""
+
     def finish(self, outcome: Outcome) -> None:
         self.runner.close()
         write_ledger(self.runner, self.folder)
