@@ -21,7 +21,7 @@ def surrogate_looks(study: Study) -> dict[str, Look]:
     return {name: look._replace(linestyle="-") for name, look in names.items()}
 
 
-def fit_axes(panel: Any, evaluations: pd.Series, values: pd.Series) -> None:
+def fit_axes(panel: Any, values: pd.Series) -> None:
     finite = values[np.isfinite(values)]
     if len(finite) and finite.min() > 0 and finite.max() > _WIDE_RANGE * finite.min():
         panel.set_yscale("log")
@@ -29,11 +29,7 @@ def fit_axes(panel: Any, evaluations: pd.Series, values: pd.Series) -> None:
     else:
         panel.yaxis.set_major_locator(ticker.MaxNLocator(4, steps=[1, 2, 5, 10]))
         panel.yaxis.set_major_formatter("{x:g}")
-    if len(evaluations) and evaluations.max() > 8 * evaluations.min() > 0:
-        panel.set_xscale("log", base=2)
-        panel.xaxis.set_major_locator(ticker.LogLocator(base=4, numticks=4))
-    else:
-        panel.xaxis.set_major_locator(ticker.MaxNLocator(3, integer=True))
+    panel.xaxis.set_major_locator(ticker.MaxNLocator(3, integer=True))
     panel.minorticks_off()
 
 
@@ -59,7 +55,7 @@ def courses_chart(study: Study, features: Sequence[str], columns: int) -> Chart:
             )
         for value in static[feature].dropna():
             panel.axhline(value, color=GREY, linestyle="--", linewidth=1)
-        fit_axes(panel, temporal["evaluations"], medians[feature])
+        fit_axes(panel, medians[feature])
     figure.supxlabel("true evaluations", fontsize=9)
     add_legend(figure, series)
     caption = (

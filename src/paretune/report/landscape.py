@@ -55,7 +55,7 @@ def _progress_chart(study: Study) -> Chart:
                 markersize=5,
                 **series[name]._asdict(),
             )
-        fit_axes(panel, medians["evaluations"], medians[measure])
+        fit_axes(panel, medians[measure])
         panel.set_xlabel("true evaluations")
     if not (medians["hypervolume"] > 0).any():
         panels[0].set_ylim(-0.05, 1)
