@@ -27,7 +27,8 @@ MEMORY = """
 import psutil
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.bbob import BbobProblem
-run = Optimiser.create({"kind": "surrogate_rvea", "batch": 128}).cycles(BbobProblem(20), 8192, 1)
+run = Optimiser.create({"kind": "surrogate_rvea", "surrogate": "lr_knn", "batch": 128})
+run = run.cycles(BbobProblem(20), 8192, 1)
 print(max(psutil.Process().memory_info().rss for _ in run) / 1e6)
 """
 

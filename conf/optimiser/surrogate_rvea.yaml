@@ -1,6 +1,6 @@
 # Surrogate-assisted RVEA, for real vectors whose evaluations are expensive.
 kind: surrogate_rvea
-surrogate: lr_knn # a name in conf/surrogate, {kind: name, ...} with its settings, or module:regressor
+surrogate: adaptive # a name in conf/surrogate, {kind: name, ...} with its settings, or module:regressor
 infill: null # better_half, the paper's; or gain, in predicted hypervolume; by default gain for adaptive alone
 start: 32 # points of the Latin hypercube that is evaluated first; initial ones take their place
 initial: null # a file of evaluations already made, x1, ..., f1, ...; they are outside the budget

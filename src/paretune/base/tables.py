@@ -127,22 +127,27 @@ def _decimal_mark(table: pd.DataFrame, columns: list[str]) -> str:
     return "."
 
 
+def _with_decimal_points(table: pd.DataFrame, name: str, decimal: str) -> pd.Series:
+    """A column of text, with its numbers as Python writes them."""
+    cells, thousands = table[name], "." if decimal == "," else ","
+    marked = cells[cells.str.contains(thousands, regex=False)]
+    grouped = marked.str.fullmatch(_GROUPED % (re.escape(thousands), re.escape(decimal)))
+    if not grouped.all():
+        raise cell_error(table, name, ~grouped, "Use one decimal mark in the whole file.")
+    for mark, meaning in {thousands: "", decimal: ".", "−": "-", "\u00a0": "", "\u202f": ""}.items():
+        if mark != meaning and cells.str.contains(mark, regex=False).any():  # Each copy is large.
+            cells = cells.str.replace(mark, meaning)
+    blank = cells.isin(["", "NA", "N/A", "n/a", "#N/A"])
+    return cells.mask(blank, "nan") if blank.any() else cells
+
+
 def numbers(table: pd.DataFrame, columns: list[str], *, missing: bool = False) -> Floats:
     """Columns as finite numbers. With `missing`, an empty cell, NA or NaN gives NaN."""
     texts = [name for name in columns if pd.api.types.is_string_dtype(table[name])]
     decimal = _decimal_mark(table, texts)
-    thousands = "." if decimal == "," else ","
     values = np.empty((len(table), len(columns)))
     for index, name in enumerate(columns):
-        cells = table[name]
-        if name in texts:
-            cells = cells.str.replace("[\u00a0\u202f]", "", regex=True)  # as thousands marks
-            marked = cells[cells.str.contains(thousands, regex=False)]
-            grouped = marked.str.fullmatch(_GROUPED % (re.escape(thousands), re.escape(decimal)))
-            if not grouped.all():
-                raise cell_error(table, name, ~grouped, "Use one decimal mark in the whole file.")
-            cells = cells.str.replace(thousands, "").str.replace(decimal, ".").str.replace("−", "-")
-            cells = cells.mask(cells.isin(["", "NA", "N/A", "#N/A"]), "nan")
+        cells = _with_decimal_points(table, name, decimal) if name in texts else table[name]
         try:
             values[:, index] = pa.array(cells).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
         except pa.ArrowException:

@@ -45,7 +45,7 @@ def _new_state(
     low, high = checked_box(lower, upper, dimension, "A new AskTell")
     count, optimiser = (
         checked_objectives(objectives, "AskTell"),
-        _optimiser({"surrogate": "adaptive"} | settings),
+        _optimiser(settings),
     )
     optimiser.new_search(low, high, count, seed)
     try:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError
@@ -46,6 +47,7 @@ def _from_table(path: Path) -> Iterator[Result]:
     table = table.rename(columns={other: key for other, key in _OTHER_NAMES.items() if key not in table})
     columns = numbered(list(table), "f")
     values = numbers(table, columns, missing=True)
+    pyarrow.default_memory_pool().release_unused()
     keys = pd.DataFrame({key: labels(table, key, numeric=key == "run") for key in _KEYS})
     for key in _KEYS[:2]:
         spellings = pd.Series(keys[key].cat.categories)
@@ -57,6 +59,7 @@ def _from_table(path: Path) -> Iterator[Result]:
     by_problem = keys.groupby("problem", observed=True).indices
     counts = {problem: _objectives(table, rows, values, columns) for problem, rows in by_problem.items()}
     del table
+    pyarrow.default_memory_pool().release_unused()
     for (problem, player, run), rows in keys.groupby(_KEYS, observed=True).indices.items():
         yield Result(problem, player, run, values[rows, : counts[problem]])
 
