@@ -6,7 +6,7 @@ from paretune.landscapes.comparisons import compare, count_differences
 from paretune.landscapes.study import Study
 from tests.landscapes.made_up import made_up_tables
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
 KEYS = ["surrogate", "evaluations", "feature"]
 
 

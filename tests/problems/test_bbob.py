@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from paretune.base.errors import InputError
-from paretune.problems.bbob import INSTANCES, BbobProblem
+from paretune.problems.bbob import INSTANCES, PAIRS, BbobProblem
 
 PUBLISHED = np.genfromtxt(Path(__file__).with_name("bbob_biobj_20d.csv"), delimiter=",", names=True)
 
@@ -15,7 +15,7 @@ def test_all_functions_match_the_table():
     assert len(PUBLISHED) == 55
     for function, first, second, *corners, _, at_zero_1, at_zero_2 in PUBLISHED.tolist():
         problem = BbobProblem(int(function))
-        assert problem.components == (f"f{first:.0f}", f"f{second:.0f}")
+        assert PAIRS[problem.function - 1] == (first, second)
         np.testing.assert_allclose(np.concatenate(problem.corners()), corners)
         np.testing.assert_allclose(problem.evaluate(np.zeros((1, 20)))[0], [[at_zero_1, at_zero_2]])
 

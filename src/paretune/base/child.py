@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any, cast
@@ -28,6 +29,12 @@ def end_process_tree(pid: int) -> None:
                 process.kill()
 
 
+def _close(*pipes: IO[bytes]) -> None:
+    for pipe in pipes:
+        with suppress(OSError):
+            pipe.close()
+
+
 class Child:
     """One thread at a time may `call`. Any thread may `end`."""
 
@@ -42,6 +49,8 @@ class Child:
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._ended = False
+        # Not in `end`, where closing would wait for a thread that is reading.
+        weakref.finalize(self, _close, self._requests, self._replies).atexit = False
 
     @property
     def alive(self) -> bool:

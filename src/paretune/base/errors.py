@@ -22,3 +22,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     closest = difflib.get_close_matches(str(name), names, n=1)
     hint = f" Did you mean '{closest[0]}'?" if closest else ""
     return InputError(f"Unknown {what} '{name}'.{hint} Choose from: {', '.join(names)}.")
+
+
+def check_format(what: object, found: object, known: int) -> None:
+    if found != known:
+        raise InputError(f"{what} has format {found}, from a later paretune. Upgrade to use it.")

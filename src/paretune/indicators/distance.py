@@ -6,6 +6,10 @@ from paretune.base.arrays import Floats
 from paretune.indicators.indicator import Indicator
 
 
+def distance_to_box(front: Floats, far: Floats | float) -> float:
+    return float(np.linalg.norm(np.maximum(front - far, 0), axis=1).min())
+
+
 class Distance(Indicator):
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
-        return np.linalg.norm(np.maximum(front - far, 0), axis=1).min()
+        return distance_to_box(front, far)

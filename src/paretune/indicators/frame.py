@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paretune.base.arrays import Floats
-from paretune.base.errors import InputError
+from paretune.base.errors import InputError, check_format
 from paretune.problems.problem import Problem
 
 FORMAT_VERSION = 1
@@ -67,8 +67,7 @@ class Frame(NamedTuple):
 
 def frames_from(content: Mapping[str, Any], problems: list[Problem]) -> dict[str, Frame]:
     """The frames in a job's frame.json, or in a mapping by problem."""
-    if content.get("format", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"frame has format {content['format']}, from a later paretune. Upgrade to use it.")
+    check_format("frame", content.get("format", FORMAT_VERSION), FORMAT_VERSION)
     by_name = content["problems"] if "format" in content else content
     frames = {p.name: Frame.from_plain(by_name[p.name], p) for p in problems if p.name in by_name}
     if not frames:

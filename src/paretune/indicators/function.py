@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 
 from paretune.base import user_code
 from paretune.base.arrays import Floats
@@ -18,6 +19,9 @@ class UserIndicator(Indicator):
     @property
     def name(self) -> str:
         return user_code.name_of(self.function)
+
+    def user_files(self) -> list[Path]:
+        return user_code.source_files(self.function)
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         try:

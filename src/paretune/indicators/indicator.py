@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from paretune.base.arrays import Floats
@@ -27,6 +28,10 @@ class Indicator(Component):
     @property
     def name(self) -> str:
         return self.kind
+
+    def user_files(self) -> list[Path]:
+        """The user's files that it is made of."""
+        return []
 
     @abstractmethod
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:

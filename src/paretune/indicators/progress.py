@@ -4,6 +4,7 @@ import moocore
 import numpy as np
 
 from paretune.base.arrays import Floats
+from paretune.indicators.distance import distance_to_box
 
 
 def performance(objectives: Floats, ideal: Floats, nadir: Floats) -> tuple[float, float]:
@@ -14,5 +15,4 @@ def performance(objectives: Floats, ideal: Floats, nadir: Floats) -> tuple[float
     if not len(objectives):
         return 0.0, np.inf
     scaled = (objectives - ideal) / np.where(nadir > ideal, nadir - ideal, 1.0)
-    distance = np.linalg.norm(np.maximum(scaled - 1, 0), axis=1).min()
-    return float(moocore.hypervolume(scaled, ref=np.ones(len(ideal)))), float(distance)
+    return float(moocore.hypervolume(scaled, ref=np.ones(len(ideal)))), distance_to_box(scaled, 1.0)

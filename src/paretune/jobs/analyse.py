@@ -10,7 +10,7 @@ from pydantic import Field
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
-from paretune.jobs.study_input import load_study
+from paretune.jobs.machinery.study_input import load_study
 from paretune.landscapes.comparisons import compare, count_differences
 from paretune.landscapes.maps import MapSettings, embedding_table, map_inputs
 from paretune.report.analyse import analyse_report

@@ -1,9 +1,7 @@
 """The command `audit`."""
 
 import json
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -35,9 +33,8 @@ class Audited(Outcome):
 def _repeat_and_compare(orders: Orders) -> dict[str, Any]:
     if LIVE_OBJECT in read_text(orders.logged / "config.yaml"):
         raise InputError(
-            "The job's files match their digests, but it cannot be repeated: "
-            "it was given a Python object that has "
-            "no importable name. Put that in a module, and pass it as module:object."
+            "The job's files match their digests, but it cannot be repeated: it was given a Python object "
+            "that has no importable name. Put that in a module, and pass it as module:object."
         )
     child = Child()
     try:
@@ -81,28 +78,21 @@ def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Aud
         )
     if job.common.dry_run:
         raise InputError("An audit has no dry run. Use sample=N to make it short.")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        scratch = Path(folder).resolve()
-        tags = job.tracker.download(run, [], logged := scratch / "logged")
-        if DIGESTS_TAG not in tags:
-            parent = f" Its job is {tags['mlflow.parentRunId']}." if "mlflow.parentRunId" in tags else ""
-            raise InputError(f"The run {run} is not a finished paretune job.{parent}")
-        details: dict[str, Any] = {
-            "run": run,
-            "altered_files": comparison.altered_files(logged, tags[DIGESTS_TAG]),
-        }
-        details["environment_differences"] = {}
-        job.start()
-        if not details["altered_files"]:
-            then = json.loads((logged / "provenance.json").read_bytes())["environment"]
-            details["environment_differences"] = comparison.environment_differences(
-                then, provenance.environment()
-            )
-            store = job.tracker.location.store
-            details |= _repeat_and_compare(
-                Orders(logged, scratch, store, sample, trust, job.seed, job.workers, dict(job.executor))
-            )
-
+    tags = job.tracker.download(run, [], logged := job.scratch / "logged")
+    if DIGESTS_TAG not in tags:
+        parent = f" Its job is {tags['mlflow.parentRunId']}." if "mlflow.parentRunId" in tags else ""
+        raise InputError(f"The run {run} is not a finished paretune job.{parent}")
+    altered = comparison.altered_files(logged, tags[DIGESTS_TAG])
+    details: dict[str, Any] = {"run": run, "altered_files": altered, "environment_differences": {}}
+    job.start()
+    if not altered:
+        then = json.loads((logged / "provenance.json").read_bytes())["environment"]
+        now = provenance.environment()
+        details["environment_differences"] = comparison.environment_differences(then, now)
+        store = job.tracker.location.store
+        details |= _repeat_and_compare(
+            Orders(logged, job.scratch, store, sample, trust, job.seed, job.workers, dict(job.executor))
+        )
     failure = _failure(details)
     verdict = "failed" if failure else "passed"
     details = {"format": FORMAT_VERSION, "verdict": verdict, "passed": not failure, **details}

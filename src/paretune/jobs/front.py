@@ -9,7 +9,7 @@ from pydantic import PositiveFloat
 from paretune.base.errors import InputError
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.named_orders import middle_choice, write_test_orders
+from paretune.jobs.machinery.named_orders import show_middle_choice, write_test_orders
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.rating.contest import fronts_table
 from paretune.report.cells import counted
@@ -28,7 +28,7 @@ def front(job: Job, problems: Any, problem_options: dict[str, Any], seconds: Pos
     """Find each problem's exact or known Pareto front."""
     chosen = job.problems(problems, problem_options)
     for problem in chosen:
-        if not hasattr(problem, "describe") and not problem.known_front():
+        if not problem.is_test_order and not problem.known_front():
             raise InputError(f"No Pareto front is known for {problem.name}. `solve` can approximate one.")
     job.start()
 
@@ -52,7 +52,6 @@ def front(job: Job, problems: Any, problem_options: dict[str, Any], seconds: Pos
         finding += f" Not proven within {seconds:g} s, and so only the best found: {', '.join(unproven)}."
     job.report(front_report(finding, summary, fronts, orders))
     outcome = Fronts(finding=finding, overview=summary, fronts=fronts, orders=orders)
-    if len(chosen) == 1 and len(orders):
-        outcome.overview, sentence = middle_choice(orders)
-        outcome.finding, outcome.whole_overview = f"{finding} {sentence}", True
+    if len(chosen) == 1:
+        show_middle_choice(outcome, orders)
     return outcome

@@ -12,9 +12,9 @@ from pydantic import Field
 
 from paretune.base.digests import derive_seed
 from paretune.base.tables import write_table
-from paretune.jobs.landscape_input import checked_checkpoints, checked_problem, players_of
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Count, Job
+from paretune.jobs.machinery.landscape_setup import checked_checkpoints, checked_problem, players_of
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.landscapes import observed_tables
 from paretune.landscapes.feature_names import FEATURES
@@ -72,7 +72,7 @@ def _log_children(job: Job, players: Sequence[Player], tables: Mapping[str, pd.D
         medians = features.groupby(["landscape", "evaluations"])[list(FEATURES)].median()
         for (landscape, evaluations), row in medians.iterrows():
             child.log(row.add_prefix(f"{landscape}.").to_dict(), evaluations)
-        folder = Path(job.scratch.name, f"child-{number}")
+        folder = job.scratch / f"child-{number}"
         folder.mkdir()
         write_table(features, folder / "features.csv")
         write_table(progress, folder / "performance.csv")

@@ -11,7 +11,7 @@ from pydantic import Field, PositiveInt
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
-from paretune.jobs.study_input import load_study
+from paretune.jobs.machinery.study_input import load_study
 from paretune.landscapes.cases import cases_of
 from paretune.landscapes.final_forests import packed_forests
 from paretune.landscapes.prediction import (

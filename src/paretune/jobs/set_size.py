@@ -13,7 +13,7 @@ from paretune.jobs.machinery.scoring import Scored
 from paretune.jobs.machinery.tuning_setup import Choice, Searched, Setup
 from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
-from paretune.report.tuning import set_size_report
+from paretune.report.set_size import set_size_report
 from paretune.tuning.history import with_parameters
 from paretune.tuning.problem_sets import by_size, problem_sets, size_finding
 from paretune.tuning.tuning import Tuning

@@ -8,7 +8,7 @@ import pandas as pd
 
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.named_orders import middle_choice, write_test_orders
+from paretune.jobs.machinery.named_orders import show_middle_choice, write_test_orders
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.jobs.machinery.scoring import Scored, Scoring, check_players
 from paretune.problems.problem import Front, Problem
@@ -29,9 +29,8 @@ def _best_of_all_runs(contest: Contest) -> list[tuple[Problem, Front]]:
     best = []
     for scorer in contest.scorers:
         runs = contest.runs[scorer.problem.name, contest.players[0]].values()
-        if hasattr(scorer.problem, "describe") and (
-            fronts := [r.front for r in runs if r.front and r.front.solutions.size]
-        ):
+        fronts = [run.front for run in runs if run.front and run.front.solutions.size]
+        if scorer.problem.is_test_order and fronts:
             best.append((scorer.problem, Front.of(*map(np.vstack, zip(*fronts, strict=True)))))
     return best
 
@@ -64,7 +63,6 @@ def solve(job: Job, keys: Scored, optimiser: Any) -> Solved:
     outcome = Solved(
         finding=finding, overview=medians, fronts=tables.fronts, indicators=tables.indicators, orders=orders
     )
-    if len(problems) == 1 and len(orders):
-        outcome.overview, sentence = middle_choice(orders)
-        outcome.finding, outcome.whole_overview = f"{finding} {sentence}", True
+    if len(problems) == 1:
+        show_middle_choice(outcome, orders)
     return outcome

@@ -69,9 +69,8 @@ def cases_of(study: Study) -> tuple[list[Case], pd.DataFrame]:
     """The cases that can be modelled, and a table of what is skipped and why."""
     cases, skipped = [], []
     for surrogate, rows in study.final_performance().groupby("surrogate", sort=False):
-        rows = rows[
-            rows["evaluations"] == rows["evaluations"].max()
-        ]  # A run that stopped early has no target.
+        # A run that stopped early has no target.
+        rows = rows[rows["evaluations"] == rows["evaluations"].max()]
         target = rows.set_index("problem")["hypervolume"].dropna()
         if reason := _why_not(target):
             skipped.append((surrogate, "all", "all", reason))
@@ -80,11 +79,8 @@ def cases_of(study: Study) -> tuple[list[Case], pd.DataFrame]:
         if not offered:
             skipped.append((surrogate, "all", "all", "It has no features."))
         for case in offered:
-            if (
-                reason := _why_not(case.target)
-                if case.table.shape[1]
-                else "Every feature has missing values."
-            ):
+            reason = _why_not(case.target) if case.table.shape[1] else "Every feature has missing values."
+            if reason:
                 skipped.append((surrogate, case.sample, case.pool, reason))
             else:
                 cases.append(case)

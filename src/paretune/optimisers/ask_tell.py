@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError
+from paretune.base.files import expanded
 from paretune.base.settings import conf
 from paretune.optimisers.ask_tell_state import Evaluation, State
 from paretune.optimisers.surrogate_rvea import MOST_IN_BATCH, SurrogateRvea
@@ -43,10 +44,7 @@ def _new_state(
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed={seed!r} must be a whole number from 0.")
     low, high = checked_box(lower, upper, dimension, "A new AskTell")
-    count, optimiser = (
-        checked_objectives(objectives, "AskTell"),
-        _optimiser(settings),
-    )
+    count, optimiser = checked_objectives(objectives, "AskTell"), _optimiser(settings)
     optimiser.new_search(low, high, count, seed)
     try:
         plain = json.loads(json.dumps(optimiser.settings()))
@@ -113,7 +111,7 @@ class AskTell:
     """
 
     def __init__(self, path: str | Path, lower: Any = None, upper: Any = None, **settings: Any) -> None:
-        self.path = Path(path).expanduser().resolve()
+        self.path = expanded(path).resolve()
         given = {key: value for key, value in {"lower": lower, "upper": upper}.items() if value is not None}
         with self._turn():
             if self.path.exists():

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError, model_validator
 
-from paretune.base.errors import InputError
+from paretune.base.errors import InputError, check_format
 from paretune.base.files import read_text
 from paretune.surrogates.surrogate import Switch
 
@@ -49,7 +49,7 @@ class State(_Plain):
         except ValidationError as error:
             first = min(error.errors(), key=lambda one: one["loc"] != ("format",))
             if first["loc"] == ("format",) and isinstance(first["input"], int):
-                raise InputError(f"{path} has format {first['input']}. Upgrade paretune to use it.") from None
+                check_format(path, first["input"], 1)
             where = ".".join(map(str, first["loc"])) or "the file"
             raise InputError(
                 f"{path} is not the state of an AskTell ({where}: {first['msg']}). Mend it, or name another."

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from paretune.base import user_code
-from paretune.base.errors import InputError
+from paretune.base.errors import InputError, check_format
 from paretune.base.files import expanded, is_run_id, read_mapping
 from paretune.base.package import choices
 from paretune.optimisers.optimiser import Optimiser
@@ -16,8 +16,7 @@ Fetch = Callable[[Any, str], Path]
 
 def _saved_settings(path: Path) -> dict[str, Any]:
     content = read_mapping(path)
-    if content.get("format", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"{path} has format {content['format']}, from a later paretune. Upgrade to use it.")
+    check_format(path, content.get("format", FORMAT_VERSION), FORMAT_VERSION)
     settings = content.get("optimiser")
     if not isinstance(settings, dict):
         raise InputError(

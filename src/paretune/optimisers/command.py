@@ -30,8 +30,7 @@ class Command(foreign.Foreign):
         if strange := used - {"problem", "seed", "evaluations", "parameters", *parameters}:
             raise InputError(
                 f"optimiser.command has {{{min(strange)}}}. It may have {{problem}}, {{seed}}, "
-                f"{{evaluations}}, "
-                "{parameters}, and any parameter's name in braces."
+                "{evaluations}, {parameters}, and any parameter's name in braces."
             )
         if "seed" not in used:
             raise InputError("optimiser.command needs {seed}, or its runs could not be repeated.")

@@ -45,7 +45,6 @@ class BbobProblem(RealProblem):
         suffix = (f"-d{dimension}" if dimension != 20 else "") + (f"-i{instance}" if instance != 1 else "")
         self.name = f"bbob-biobj-{function}{suffix}"
         self.identity = digest(self.name, version("coco-experiment"))
-        self.components = tuple(f"f{base}" for base in PAIRS[self.function - 1])
         self.lower, self.upper = np.full(self.dimension, -100.0), np.full(self.dimension, 100.0)
 
     def evaluate(self, points: Floats) -> tuple[Floats, Floats]:

@@ -23,10 +23,8 @@ def _own_frame(problem: Problem, known: KnownFront | None) -> Frame | None:
     if not known or not known.proven:
         return None
     front = known.front.objectives
-    costly = getattr(problem, "costly", False)
-    return Frame.of_known_front(
-        front, front if costly else problem.random_objectives(_RANDOM_SOLUTIONS, seed=0)
-    )
+    ordinary = front if problem.costly else problem.random_objectives(_RANDOM_SOLUTIONS, seed=0)
+    return Frame.of_known_front(front, ordinary)
 
 
 class Referee:

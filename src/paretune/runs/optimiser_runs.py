@@ -56,7 +56,7 @@ def _task(run: Run, runner: Runner) -> Task:
     optimiser, problem = run.player.optimiser, run.problem
     code = source_digest(type(problem).__module__)
     key = digest("run", run.player.identity, problem.identity, code, run.evaluations, run.seed)
-    if optimiser.saves_evaluations and isinstance(problem, RealProblem) and problem.costly:
+    if optimiser.saves_evaluations and problem.costly and isinstance(problem, RealProblem):
         problem = SavedEvaluations(problem, runner)
     return Task(
         key,

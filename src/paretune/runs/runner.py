@@ -56,17 +56,18 @@ class Runner:
 
     def gather(self, tasks: Sequence[Task]) -> list[Result | Failure]:
         """The outcome of each task, in the order given."""
-        outcomes = {
-            task.key: self._recall(task) for task in {task.key: task for task in tasks[::-1]}.values()
-        }
-        missing = {task.key: task for task in tasks[::-1] if outcomes[task.key] is None}
+        distinct: dict[str, Task] = {}
+        for task in tasks:
+            distinct.setdefault(task.key, task)
+        outcomes = {key: self._recall(task) for key, task in distinct.items()}
+        missing = [task for key, task in distinct.items() if outcomes[key] is None]
         runs = sum(task.is_run for task in tasks)
-        self._done += runs - sum(task.is_run for task in missing.values())
+        self._done += runs - sum(task.is_run for task in missing)
         if missing:
-            outcomes |= self._execute(list(missing.values())[::-1])
+            outcomes |= self._execute(missing)
         self.asked += runs
-        if runs and not self._succeeded:
-            self._stop_if_all_fail(1)
+        if runs and self.failures and not self._succeeded:
+            raise self._every_run_failed()
         return [outcomes[task.key] for task in tasks]  # type: ignore[misc]
 
     def require(self, tasks: Sequence[Task]) -> list[Result]:
@@ -136,7 +137,10 @@ class Runner:
             self._done += task.is_run
             if isinstance(outcome, Failure):
                 self.failures[task.key] = task.label, outcome
-                self._stop_if_all_fail(_FAILURES_BEFORE_STOP)
+                # Before its first run ends, a job on a costly problem has only evaluations to show.
+                has_success = self._succeeded or len(self._seen) > _FAILURES_BEFORE_STOP
+                if len(self.failures) >= _FAILURES_BEFORE_STOP and not has_success:
+                    raise self._every_run_failed()
             else:
                 serialised = serialise(outcome)
                 self._enter(task, serialised)
@@ -155,11 +159,9 @@ class Runner:
                     raise
             self._unsaved, self._saved = [], time.monotonic()
 
-    def _stop_if_all_fail(self, failures: int) -> None:
-        any_success = self._succeeded or (failures > 1 and len(self._seen) > failures)
-        if len(self.failures) >= failures and not any_success:
-            label, failure = next(iter(self.failures.values()))
-            raise JobError(f"Every run failed. The first was '{label}':\n{failure.message}")
+    def _every_run_failed(self) -> JobError:
+        label, failure = next(iter(self.failures.values()))
+        return JobError(f"Every run failed. The first was '{label}':\n{failure.message}")
 
     def _check_time(self, task: Task) -> None:
         now = time.monotonic()

@@ -22,17 +22,9 @@ class SavedEvaluations(RealProblem):
     """It holds the runner, so the task that uses it needs `asks_for_tasks`."""
 
     def __init__(self, problem: RealProblem, runner: Runner) -> None:
-        for name in (
-            "name",
-            "objectives",
-            "identity",
-            "maximised",
-            "lower",
-            "upper",
-            "constrained",
-            "costly",
-        ):
-            setattr(self, name, getattr(problem, name))
+        self.name, self.identity, self.costly = problem.name, problem.identity, problem.costly
+        self.objectives, self.maximised = problem.objectives, problem.maximised
+        self.lower, self.upper, self.constrained = problem.lower, problem.upper, problem.constrained
         self._problem, self._runner = problem, runner
         self._failed: list[Task] = []
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from filelock import FileLock
 
-from paretune.base.errors import InputError, JobError
+from paretune.base.errors import JobError, check_format
 from paretune.runs.task import Result
 
 FORMAT_VERSION = 1
@@ -68,8 +68,7 @@ class RunStore:
                 (version,) = self._database.execute("PRAGMA user_version").fetchone()
                 if version == 0:
                     self._database.executescript(_SCHEMA)
-        if version > FORMAT_VERSION:
-            raise InputError(f"{self.path} has format {version}, from a later paretune. Upgrade to use it.")
+        check_format(self.path, version or FORMAT_VERSION, FORMAT_VERSION)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

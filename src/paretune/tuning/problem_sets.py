@@ -38,9 +38,8 @@ def by_size(sets: pd.DataFrame) -> pd.DataFrame:
     """Each size's mean win share against the largest set's winner, with its one-sided 95% bounds."""
     groups = sets.groupby("size")
     variance = groups.error_vs_largest.agg(lambda errors: (errors**2).mean())
-    variance = np.fmax(
-        variance, groups.share_vs_largest.var()
-    )  # Sets of one size may disagree by more than that.
+    # Sets of one size may disagree by more than that.
+    variance = np.fmax(variance, groups.share_vs_largest.var())
     margin = _ONE_SIDED_95 * np.sqrt(variance / groups.size())
     share = groups.share_vs_largest.mean()
     return (

@@ -43,9 +43,8 @@ def _lines(path: Path, mirror: Path) -> list[str]:
     if path.name in _CHANGING_COLUMNS:
         table = pd.read_csv(path, dtype=str).drop(columns=_CHANGING_COLUMNS[path.name])
         return table.to_csv(index=False).splitlines()
-    if (
-        path.name == "best.yaml"
-    ):  # A command in it names the repeat's copies of its files, in other line breaks.
+    if path.name == "best.yaml":
+        # A command in it names the repeat's copies of its files, in other line breaks.
         return [f"{key}: {value}".replace(str(mirror), "") for key, value in read_mapping(path).items()]
     return path.read_text(encoding="utf-8").splitlines()
 

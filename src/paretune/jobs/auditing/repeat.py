@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -20,7 +19,7 @@ from paretune.base.files import read_mapping
 from paretune.base.package import COMMANDS
 from paretune.jobs.machinery.account import write_ledger
 from paretune.jobs.machinery.command import new_job
-from paretune.jobs.machinery.job import Common, Job
+from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.runs.progress import Progress
 from paretune.runs.runner import OutOfTimeError, Runner
@@ -72,8 +71,8 @@ class _Replay(Runner):
 class _Repeat(Job):
     """A job that leaves no record but its files."""
 
-    def __init__(self, orders: Orders, command: str, config: Mapping[str, Any], common: Common) -> None:
-        super().__init__(command, config, common)
+    def __init__(self, orders: Orders, *arguments: Any) -> None:
+        super().__init__(*arguments)
         self._orders = orders
 
     def _open_folder(self) -> Path:

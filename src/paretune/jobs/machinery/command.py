@@ -1,10 +1,12 @@
 """The decorator that turns a function of a Job into a command of the Python API."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import tempfile
+from collections.abc import Callable
 from contextvars import ContextVar
 from datetime import timedelta
 from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -21,7 +23,7 @@ from paretune.runs.rehearsal import FIRST_RUN_SECONDS, RehearsalEnd
 
 AnOutcome = TypeVar("AnOutcome", bound=Outcome)
 # An audit repeats a job in its own way.
-new_job: ContextVar[Callable[[str, Mapping[str, Any], Common], Job]] = ContextVar("new_job", default=Job)
+new_job: ContextVar[Callable[..., Job]] = ContextVar("new_job", default=Job)
 
 
 def _estimate(job: Job, seconds_per_run: float | None) -> Estimate:
@@ -92,8 +94,9 @@ def command(function: Callable[..., AnOutcome]) -> Callable[..., AnOutcome]:
         common = checked(Common)
         _tables_as_files(config, common)
         values = dict(checked(singles)) | {parameter: checked(keys) for parameter, keys in bundles.items()}
-        job = new_job.get()(name, config, common)
-        return _carry_out(job, lambda: function(job, **values))
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            job = new_job.get()(name, config, common, Path(scratch).resolve())
+            return _carry_out(job, lambda: function(job, **values))
 
     shown, key = defaults(name) | {"experiment": None}, inspect.Parameter
     run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

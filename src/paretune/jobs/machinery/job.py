@@ -1,7 +1,6 @@
 """A command at work: its inputs, its runner, its folder and its MLflow run."""
 
 import logging
-import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -64,7 +63,7 @@ class Job:
     runner: Runner
     folder: Path  # where its files go
 
-    def __init__(self, command: str, config: Mapping[str, Any], common: Common) -> None:
+    def __init__(self, command: str, config: Mapping[str, Any], common: Common, scratch: Path) -> None:
         self.command, self.common, self.seed = command, common, common.seed
         self.config: dict[str, Any] = dict(config)  # A command may put resolved values here before `start`.
         self.workers = common.workers or cpu_count()
@@ -77,7 +76,7 @@ class Job:
         self.tracker = Tracker(Location.of(common.store), name)
         self._code_files: dict[Path, None] = {}
         self._account: Account | None = None
-        self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.scratch = scratch  # a folder that goes when the job ends
 
     def input(self, path: str | Path) -> Path:
         """Note a file that the job reads, so that a copy is logged."""
@@ -87,19 +86,21 @@ class Job:
         """An input given as a file, or as the folder or run id of an earlier job that wrote `name`."""
         expected = Path(reference, name)
         if is_run_id(reference) and not Path(reference).exists():
-            actual = Path(self.scratch.name, expected)
+            actual = self.scratch / expected
             self.tracker.download(str(reference), [name], actual.parent)
             if not actual.exists():
                 raise InputError(f"The run {reference} has no {name}. Give the id of a job that wrote one.")
             self.tracker.parent.describe({}, {"input_run": reference})
             return self.inputs.add(expected, actual)
-        return self.input(expected) if self.input(reference).is_dir() else self.input(reference)
+        given = self.input(reference)
+        return self.input(expected) if given.is_dir() else given
 
-    def depends_on(self, files: Iterable[Path]) -> None:
-        """Note the user's code and data behind the runs."""
+    def _note_sources(self, files: Iterable[Path], *, are_code: bool) -> None:
+        """Note the user's files behind the runs. Code also goes to a cluster's workers."""
         for file in files:
-            self._code_files[file] = None
             self.inputs.add_source(file)
+            if are_code:
+                self._code_files[file] = None
 
     def optimiser(self, given: Any) -> Optimiser:
         """The job's optimiser, with all its settings in the logged config."""
@@ -115,12 +116,9 @@ class Job:
         only = reads and any(optimiser.takes_only_instances for optimiser in optimisers)
         problems = Catalogue(self.input, reads, only).resolve(given, options)
         for problem in problems:
-            if getattr(problem, "costly", False):
-                self.depends_on(problem.sources)
-            for file in problem.sources:
-                self.inputs.add_source(file)
+            self._note_sources(problem.sources, are_code=problem.costly)
         for optimiser in optimisers:
-            self.depends_on(optimiser.user_files())
+            self._note_sources(optimiser.user_files(), are_code=True)
         return problems
 
     def _new_runner(self, progress: Progress) -> Runner:
@@ -143,7 +141,8 @@ class Job:
 
     def _open_folder(self) -> Path:
         if self.common.dry_run:
-            return Path(tempfile.mkdtemp(dir=self.scratch.name))
+            (folder := self.scratch / "draft").mkdir()
+            return folder
         config = redact(plain({"command": self.command} | self.config | {"executor": dict(self.executor)}))
         self._account = Account(expanded(self.common.out or new_folder(self.command)), config, self.tracker)
         self._account.begin(self.inputs, self.sweep)

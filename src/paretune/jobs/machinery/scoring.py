@@ -11,7 +11,6 @@ from paretune.base.arrays import Floats
 from paretune.base.errors import InputError, unknown
 from paretune.base.files import read_mapping
 from paretune.base.settings import Settings
-from paretune.base.user_code import source_files
 from paretune.indicators.frame import frames_from
 from paretune.indicators.indicator import create_ensemble, create_indicator
 from paretune.jobs.machinery.folder import write_json
@@ -80,7 +79,7 @@ class Scoring:
         table = TableKeys.checked(keys.table, "table.")
         self._tabled = create_indicator(table.indicator)
         for indicator in [*self.indicators, self._tabled]:
-            for file in source_files(indicator.function) if hasattr(indicator, "function") else ():
+            for file in indicator.user_files():
                 job.inputs.add_source(file)
         frame = (
             keys.frame

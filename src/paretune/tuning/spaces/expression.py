@@ -85,9 +85,8 @@ _OPERATORS = (ast.And, ast.Or, ast.Not, ast.USub, ast.UAdd, ast.MatMult, ast.In,
 def _compare(how: Callable, left: Any, right: Any) -> bool | None:
     if left is None or right is None:
         return None
-    if isinstance(left, str) != isinstance(
-        right, str
-    ):  # irace's levels are text, even where they look like numbers.
+    # irace's levels are text, even where they look like numbers.
+    if isinstance(left, str) != isinstance(right, str):
         try:
             left, right = float(left), float(right)
         except ValueError:
@@ -184,13 +183,9 @@ class Expression:
                 return _numeric(_ARITHMETIC[type(how)], [of(left), of(right)])
             case ast.Call(ast.Name() as function, arguments):
                 name, values = self._symbol(function), list(map(of, arguments))
-                return (
-                    values
-                    if name == "c"
-                    else values == [None]
-                    if name == "is.na"
-                    else _numeric(_FUNCTIONS[name], values)
-                )
+                if name == "is.na":
+                    return values == [None]
+                return values if name == "c" else _numeric(_FUNCTIONS[name], values)
         raise ValueError("join comparisons with &")
 
 

@@ -85,9 +85,7 @@ class Tpe(Tuner):
         return best[search.tournament("tie", best).argmax()] if len(best) > 1 else best[0]
 
     def search(self, search: Search) -> Iterator[list[Request]]:
-        panel = [
-            search.enter(search.space.decode(search.space.draw(search.rng))) for _ in range(self.population)
-        ]
+        panel = search.enter_random(self.population)
         yield search.once_everywhere(panel)
         revision = None
         while True:

@@ -80,12 +80,8 @@ class Race(Tuner):
         search.record("race", players, shares, ratings)
 
     def search(self, search: Search) -> Iterator[list[Request]]:
-        cube, entrants, rng, threads = (
-            Cube(search.space),
-            _Entrants(search),
-            search.rng,
-            ThreadpoolController(),
-        )
+        cube, entrants, rng = Cube(search.space), _Entrants(search), search.rng
+        threads = ThreadpoolController()
         panel = [entrants.enter(search.space.draw(rng)) for _ in range(self.population)]
         requests, logs, fitted_at = _opening(panel, len(search.scorers)), None, 0
         while requests:

@@ -12,7 +12,7 @@ class RandomSearch(Tuner):
     def search(self, search: Search) -> Iterator[list[Request]]:
         best: list[Candidate] = []
         while count := min(self.population, search.affordable()):
-            drawn = [search.enter(search.space.decode(search.space.draw(search.rng))) for _ in range(count)]
+            drawn = search.enter_random(count)
             yield search.once_everywhere(drawn)
             players = best + drawn
             order = np.argsort(-search.tournament("population", players), kind="stable")
