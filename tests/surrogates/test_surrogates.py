@@ -130,6 +130,17 @@ def test_neighbours_are_exact_and_ties_go_to_the_earlier_row(seed):
     np.testing.assert_array_equal(np.sort(Neighbours(points, count).of(queries)), np.sort(expected))
 
 
+@pytest.mark.parametrize("shape", ["converged", "converging", "two_clusters", "shared_coordinates"])
+@pytest.mark.parametrize(("variables", "count"), [(1, 5), (2, 1), (20, 32)])
+def test_neighbours_stay_exact_as_queries_stray_from_the_search(shape, variables, count):
+    points, _, queries = archive(shape, 900, variables)
+    queries = np.vstack([queries, np.zeros(variables), np.ones(variables)])
+    neighbours = Neighbours(points, count)
+    for query in queries[cdist(queries, points[-1:])[:, 0].argsort(), None]:
+        (distances,), (found,) = cdist(query, points), neighbours.of(query)
+        np.testing.assert_allclose(np.sort(distances[found]), np.sort(distances)[:count], rtol=1e-12)
+
+
 def test_no_structure_draws_whole_rows_evenly():
     values = np.array([[0.0, 10], [1, 11], [2, 12]])
     drawn = fitted("no_structure", np.eye(3), values).predict(np.zeros((3000, 3)))

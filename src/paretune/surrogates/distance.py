@@ -1,7 +1,11 @@
-"""The distance that settles every doubt: float64, by direct subtraction."""
+"""The distances that settle every doubt: float64, by direct subtraction."""
+
+import math
+
+import numpy as np
 
 from paretune.base.arrays import Floats
-from paretune.base.compiled import step
+from paretune.base.compiled import kernel, step
 
 
 @step
@@ -16,3 +20,28 @@ def squared_distance(first: Floats, second: Floats) -> float:
     for variable in range(4 * whole, len(first)):
         a += (first[variable] - second[variable]) ** 2
     return (a + c) + (b + d)
+
+
+@kernel(allocates=False)
+def _measure(points: Floats, centre: Floats, distances: Floats) -> None:
+    for row in range(len(points)):
+        distances[row] = math.sqrt(squared_distance(points[row], centre))
+
+
+def distances_to(centre: Floats, points: Floats) -> Floats:
+    distances = np.empty(len(points))
+    _measure(points, centre, distances)
+    return distances
+
+
+@kernel(allocates=False)
+def farthest_from(centre: Floats, points: Floats) -> float:
+    longest = 0.0
+    for point in points:
+        longest = max(longest, squared_distance(point, centre))
+    return math.sqrt(longest)
+
+
+def centre_of_search(points: Floats) -> Floats:
+    """The search is near its latest points."""
+    return np.sort(points[-31:], axis=0)[min(len(points), 31) // 2]

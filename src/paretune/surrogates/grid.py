@@ -1,6 +1,7 @@
 """Approximate distances from 16 queries to a whole archive, on a grid of 16-bit integers.
 
 They cost about half of a float32 matrix product. Rounding moves each by at most √variables steps.
+The grid spans only the ball that the queries need, so it grows finer as a search converges.
 """
 
 import math
@@ -21,6 +22,8 @@ FAR = 2**31 - 2
 class Grid(NamedTuple):
     """The last axis of `queries`, `scores` and `minima` is the lanes."""
 
+    centre: Floats
+    steps: float  # in a distance of 1
     cells: Array  # the points, two variables to an int32, then their squared lengths; in whole blocks
     queries: Array  # the same for queries, with the variables times -2
     scores: Array  # squared distances less the query's squared length
@@ -28,42 +31,50 @@ class Grid(NamedTuple):
 
 
 @step
-def _snap(point: Floats, pair: int) -> tuple[int, int]:
-    steps = min(math.sqrt(2e9 / len(point)), 32000.0)  # as many as there can be without overflow
-    first, second = point[2 * pair], point[2 * pair + 1] if 2 * pair + 1 < len(point) else 0.5
-    return math.floor((first - 0.5) * steps + 0.5), math.floor((second - 0.5) * steps + 0.5)
+def _snap(grid: Grid, point: Floats, variable: int) -> int:
+    offset = point[variable] - grid.centre[variable] if variable < len(point) else 0.0
+    return math.floor(offset * grid.steps + 0.5)
 
 
 @step
-def _pack(point: Floats, factor: int, cells: Array) -> None:
+def _pack(grid: Grid, point: Floats, factor: int, cells: Array) -> None:
     squares = 0
     for pair in range(len(cells) - 1):
-        first, second = _snap(point, pair)
+        first, second = _snap(grid, point, 2 * pair), _snap(grid, point, 2 * pair + 1)
         cells[pair] = (factor * first & 0xFFFF) | (factor * second << 16)
         squares += first * first + second * second
     cells[len(cells) - 1] = squares
 
 
 @kernel(allocates=False)
-def _pack_archive(points: Floats, cells: Array) -> None:
+def _pack_archive(fields: tuple, points: Floats, wanted: Array) -> None:
+    grid = Grid(*fields)
     for row in range(len(points)):
-        _pack(points[row], 1, cells[row])
+        if wanted[row]:
+            _pack(grid, points[row], 1, grid.cells[row])
 
 
-def grid_of(points: Floats) -> Grid:
+def grid_of(points: Floats, wanted: Array, centre: Floats, radius: float, reach: float) -> Grid:
+    """The wanted points lie within `radius` of the centre, and queries within `reach`; all in the unit box.
+
+    The other points score FAR.
+    """
+    # As many steps as there can be before a score or a coordinate overflows.
+    steps = min(math.sqrt(2e9 / (radius * (radius + 2 * reach))), 32000 / min(max(radius, 2 * reach), 2))
     blocks, columns = math.ceil(len(points) / BLOCK), math.ceil(points.shape[1] / 2) + 1
     cells = np.zeros((blocks * BLOCK, columns), np.int32)
-    cells[len(points) :, -1] = FAR
-    _pack_archive(points, cells)
+    cells[:, -1] = FAR
     rooms = (aligned((rows, LANES), np.int32, cleared=False) for rows in (columns, len(cells), blocks))
-    return Grid(cells, *rooms)
+    grid = Grid(centre, steps, cells, *rooms)
+    _pack_archive(tuple(grid), points, wanted)
+    return grid
 
 
 @step
 def score(grid: Grid, queries: Floats) -> None:
     """Fill `scores` and `minima`. Spare lanes repeat the last query."""
     for lane in range(LANES):
-        _pack(queries[min(lane, len(queries) - 1)], -2, grid.queries[:, lane])
+        _pack(grid, queries[min(lane, len(queries) - 1)], -2, grid.queries[:, lane])
     cells, pairs = grid.cells, uint64(grid.cells.shape[1] - 1)
     for block in range(len(grid.minima)):
         row = uint64(block * BLOCK)

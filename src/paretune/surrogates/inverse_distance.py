@@ -14,7 +14,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from paretune.base.arrays import Array, Floats
 from paretune.base.compiled import kernel, step
 from paretune.base.lanes import LANES, aligned, less_bits, load, spread, store
-from paretune.surrogates.distance import squared_distance
+from paretune.surrogates.distance import centre_of_search, squared_distance
 from paretune.surrogates.lane_maths import least, multiply_add, rough_inverse_root
 from paretune.surrogates.surrogate import Model
 
@@ -207,7 +207,7 @@ class InverseDistance(Model):
             tile=aligned((2 * TILE + 1, LANES), np.float32),
             sums=np.empty((VALUES + paired, LANES)),
         )
-        centre = np.sort(points[-31:], axis=0)[min(size, 31) // 2]  # The search is near its latest points.
+        centre = centre_of_search(points)
         archive.frame[0, :variables], archive.frame[1:, : self.columns] = centre, (mean, scale)
         _fill_singles(points, archive.values, centre, archive.singles)
         self.fields = tuple(archive)

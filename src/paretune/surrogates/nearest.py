@@ -14,11 +14,12 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from paretune.base.arrays import Array, Floats
 from paretune.base.compiled import kernel, step
 from paretune.base.lanes import LANES, aligned, less_bits, load, spread, store
-from paretune.surrogates.distance import squared_distance
+from paretune.surrogates.distance import centre_of_search, distances_to, farthest_from, squared_distance
 from paretune.surrogates.grid import BLOCK, FAR, Grid, grid_of, score, shift_score
 from paretune.surrogates.lane_maths import if_less, least
 
-LIMIT, COUNT = 0, 1  # rows of a shortlist's `notes`
+LIMIT, LOW, COUNT = 0, 1, 2  # rows of a shortlist's `notes`
+_SPARE_REACH = 1.5  # so that later queries seldom need a new grid
 
 
 class Shortlist(NamedTuple):
@@ -32,20 +33,20 @@ class Shortlist(NamedTuple):
 
 
 @step
-def _kth_least(scores: Array, count: int, rank: int) -> Array:
-    """Among the first `count` rows, for every lane at once, one bit at a time."""
-    if rank == 1:
-        found = load(scores, 0)
+def _around_kth_least(scores: Array, count: int, rank: int, halvings: int) -> tuple[Array, Array]:
+    """Bounds on the k-th least score among the first `count` rows, for every lane at once."""
+    low, trial = spread(np.int32(FAR)), spread(np.int32(-FAR))
+    for row in range(count):
+        value = load(scores, row)
+        low, trial = least(low, value), max(trial, if_less(value, FAR, value, trial))
+    high = spread(np.int32(FAR)) if rank > 1 else low
+    for _ in range(halvings if rank > 1 else 0):
+        within = spread(np.int32(0))
         for row in range(count):
-            found = least(found, load(scores, row))
-        return found
-    found = spread(np.int32(-(2**31)))
-    for bit in range(31, -1, -1):
-        trial, fewer = found + (1 << bit), spread(np.int32(0))
-        for row in range(count):
-            fewer += if_less(load(scores, row), trial, 1, 0)
-        found = if_less(fewer, rank, trial, found)
-    return found
+            within += if_less(trial, load(scores, row), 0, 1)
+        low, high = if_less(within, rank, trial, low), if_less(within, rank, high, trial)
+        trial = low / 2 + high / 2
+    return low, high
 
 
 @step
@@ -57,7 +58,7 @@ def _set_limits(grid: Grid, short: Shortlist, neighbours: int, slack: float) -> 
         for block in range(group, len(grid.minima), groups):
             lowest = least(lowest, load(grid.minima, block))
         store(short.scores, group, lowest)
-    store(short.notes, LIMIT, _kth_least(short.scores, groups, neighbours))
+    store(short.notes, LIMIT, _around_kth_least(short.scores, groups, neighbours, 8)[1])
     for lane in range(LANES):
         short.notes[LIMIT, lane] = shift_score(grid, lane, short.notes[LIMIT, lane], slack)
 
@@ -130,10 +131,14 @@ def _find(grid_fields: tuple, short_fields: tuple, points: Floats, queries: Floa
             _set_limits(grid, short, neighbours, slack)
         else:
             store(short.notes, LIMIT, FAR)
-        store(short.notes, LIMIT, _kth_least(short.scores, _collect(grid, short), neighbours))
+        low, high = _around_kth_least(short.scores, _collect(grid, short), neighbours, 11)
+        store(short.notes, LOW, low)
+        store(short.notes, LIMIT, high)
         for lane in range(len(batch)):
-            edge = short.notes[LIMIT, lane]
-            doubt = shift_score(grid, lane, edge, -slack), shift_score(grid, lane, edge, slack)
+            doubt = (
+                shift_score(grid, lane, short.notes[LOW, lane], -slack),
+                shift_score(grid, lane, short.notes[LIMIT, lane], slack),
+            )
             _settle(short, lane, doubt, points, batch[lane], nearest[first + lane])
 
 
@@ -145,14 +150,24 @@ class Neighbours:
         short = Shortlist(
             rows=np.empty((len(points), LANES), np.uint32),
             scores=aligned((len(points), LANES), np.int32, cleared=False),
-            notes=aligned((2, LANES), np.int32),
+            notes=aligned((3, LANES), np.int32),
             blocks=np.empty(len(points), np.int64),
             distances=np.empty(self.count),
         )
-        self._fields = tuple(grid_of(points)), tuple(short), points
+        self._points, self._short, self._centre = points, tuple(short), centre_of_search(points)
+        self._radii, self._reach = distances_to(self._centre, points), -1.0
+
+    def _cover(self, reach: float) -> None:
+        """The centre's own neighbours bound how far away those of any query within reach can lie."""
+        own = np.partition(self._radii, self.count - 1)[self.count - 1]
+        radius = min(1.001 * (2 * reach + own), max(self._radii.max(), reach))
+        self._grid = tuple(grid_of(self._points, self._radii <= radius, self._centre, radius, reach))
+        self._reach = reach
 
     def of(self, queries: Floats) -> Array:
         """For each query, the nearest rows in no particular order."""
+        if (needed := farthest_from(self._centre, queries)) > self._reach:
+            self._cover(_SPARE_REACH * needed + 1e-12)
         nearest = np.empty((len(queries), self.count), np.uint32)
-        _find(*self._fields, queries, nearest)
+        _find(self._grid, self._short, self._points, queries, nearest)
         return nearest
