@@ -1,5 +1,6 @@
 """A Python process that calls functions for us. It can be ended at any time, and ends when we do."""
 
+import gc
 import os
 import pickle
 import queue
@@ -19,6 +20,11 @@ from paretune.base.errors import RunError
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from paretune.base.child import serve; serve()"
+
+
+def collect_less_often() -> None:
+    """For a process of ours. At Python's usual pace, garbage collection takes a tenth of its start."""
+    gc.set_threshold(100_000)
 
 
 def end_process_tree(pid: int) -> None:
@@ -100,6 +106,7 @@ def _listen(requests: IO[bytes], inbox: queue.SimpleQueue) -> None:
 
 def serve() -> None:
     """The child's main loop. What a function prints goes to standard error."""
+    collect_less_often()
     signal.signal(signal.SIGINT, lambda *_: None)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

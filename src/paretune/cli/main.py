@@ -35,6 +35,9 @@ def exit_status(arguments: list[str]) -> int:
         print(command_help(command, arguments))
         return 0
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores belong to the workers.
+    from paretune.base.child import collect_less_often
+
+    collect_less_often()
     if command != "store" and not {"--cfg", "dry_run=true"} & set(arguments):
         from paretune.tracking.process import tracking_process
 

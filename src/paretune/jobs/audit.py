@@ -1,17 +1,17 @@
 """The command `audit`."""
 
 import json
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 from pydantic import NonNegativeInt
 
-from paretune.base.child import Child
 from paretune.base.errors import InputError, JobError, RunError
 from paretune.base.files import is_run_id, read_text
 from paretune.jobs.auditing import comparison
-from paretune.jobs.auditing.repeat import Orders, repeat
+from paretune.jobs.auditing.repeat import Orders, Repeater
 from paretune.jobs.machinery.account import DIGESTS_TAG
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.config import LIVE_OBJECT
@@ -30,19 +30,16 @@ class Audited(Outcome):
     details: dict[str, Any]  # the contents of audit.json
 
 
-def _repeat_and_compare(orders: Orders) -> dict[str, Any]:
+def _repeat_and_compare(orders: Orders, repeater: Repeater) -> dict[str, Any]:
     if LIVE_OBJECT in read_text(orders.logged / "config.yaml"):
         raise InputError(
             "The job's files match their digests, but it cannot be repeated: it was given a Python object "
             "that has no importable name. Put that in a module, and pass it as module:object."
         )
-    child = Child()
     try:
-        executed, reused = child.call(repeat, orders)
+        executed, reused = repeater.repeat(orders)
     except (JobError, RunError) as error:
         return {"error": str(error)}
-    finally:
-        child.end()
     repeated, mirror = orders.scratch / "repeat", orders.scratch / "files"
     compared = comparison.result_files(orders.logged, repeated)
     differences = [
@@ -55,6 +52,24 @@ def _repeat_and_compare(orders: Orders) -> dict[str, Any]:
         "differing_files": [difference["file"] for difference in differences],
         "first_difference": differences[0] if differences else None,
     }
+
+
+def _examine(job: Job, run: str, sample: int | None, trust: bool, repeater: Repeater) -> dict[str, Any]:
+    tags = job.tracker.download(run, [], logged := job.scratch / "logged")
+    if DIGESTS_TAG not in tags:
+        parent = f" Its job is {tags['mlflow.parentRunId']}." if "mlflow.parentRunId" in tags else ""
+        raise InputError(f"The run {run} is not a finished paretune job.{parent}")
+    altered = comparison.altered_files(logged, tags[DIGESTS_TAG])
+    details: dict[str, Any] = {"run": run, "altered_files": altered, "environment_differences": {}}
+    job.start()
+    if not altered:
+        then = json.loads((logged / "provenance.json").read_bytes())["environment"]
+        now = provenance.environment()
+        details["environment_differences"] = comparison.environment_differences(then, now)
+        store = job.tracker.location.store
+        orders = Orders(logged, job.scratch, store, sample, trust, job.seed, job.workers, dict(job.executor))
+        details |= _repeat_and_compare(orders, repeater)
+    return details
 
 
 def _failure(details: dict[str, Any]) -> str | None:
@@ -78,21 +93,8 @@ def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Aud
         )
     if job.common.dry_run:
         raise InputError("An audit has no dry run. Use sample=N to make it short.")
-    tags = job.tracker.download(run, [], logged := job.scratch / "logged")
-    if DIGESTS_TAG not in tags:
-        parent = f" Its job is {tags['mlflow.parentRunId']}." if "mlflow.parentRunId" in tags else ""
-        raise InputError(f"The run {run} is not a finished paretune job.{parent}")
-    altered = comparison.altered_files(logged, tags[DIGESTS_TAG])
-    details: dict[str, Any] = {"run": run, "altered_files": altered, "environment_differences": {}}
-    job.start()
-    if not altered:
-        then = json.loads((logged / "provenance.json").read_bytes())["environment"]
-        now = provenance.environment()
-        details["environment_differences"] = comparison.environment_differences(then, now)
-        store = job.tracker.location.store
-        details |= _repeat_and_compare(
-            Orders(logged, job.scratch, store, sample, trust, job.seed, job.workers, dict(job.executor))
-        )
+    with closing(Repeater()) as repeater:
+        details = _examine(job, run, sample, trust, repeater)
     failure = _failure(details)
     verdict = "failed" if failure else "passed"
     details = {"format": FORMAT_VERSION, "verdict": verdict, "passed": not failure, **details}

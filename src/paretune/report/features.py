@@ -6,9 +6,7 @@ import pandas as pd
 
 from paretune.base.arrays import Floats
 from paretune.report.page import Chart, Report, Section, Table
-from paretune.report.style import COLOURS, GREY, Look, add_legend, new_figure
-
-_MOST_VECTOR_POINTS = 3000  # More are drawn as pixels, to keep the PDF small.
+from paretune.report.style import COLOURS, GREY, MOST_VECTOR_POINTS, Look, add_legend, new_figure
 
 
 def _sample_chart(values: Floats, objectives: list[str]) -> Chart:
@@ -16,7 +14,7 @@ def _sample_chart(values: Floats, objectives: list[str]) -> Chart:
     series = {"dominated": Look(GREY, ".", ""), "non-dominated": Look(COLOURS[0], "o", "")}
     figure, axes = new_figure(width=5.5, height=4)
     for look, points in zip(series.values(), (values[~on_front], values[on_front]), strict=True):
-        axes.plot(*points.T, markersize=4, rasterized=len(points) > _MOST_VECTOR_POINTS, **look._asdict())
+        axes.plot(*points.T, markersize=4, rasterized=len(points) > MOST_VECTOR_POINTS, **look._asdict())
     axes.set(xlabel=objectives[0], ylabel=objectives[1])
     add_legend(figure, series)
     return Chart("sample", "The sample's objectives, both minimised.", figure)

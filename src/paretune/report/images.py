@@ -1,17 +1,16 @@
 """Saving a figure for the screen and for print."""
 
 import warnings
-from functools import cache
 from pathlib import Path
 
 import matplotlib as mpl
-from matplotlib import font_manager, ticker
+from matplotlib import ticker
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from paretune.report.fonts import font_names
+
 DOTS_PER_INCH = 150
-# Matplotlib's own font has no Chinese, Japanese or Korean. These come with Linux, Windows and macOS.
-_WIDER_FONTS = ("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Microsoft YaHei", "Arial Unicode MS")
 
 
 class _PlainLogFormatter(ticker.LogFormatter):
@@ -19,12 +18,6 @@ class _PlainLogFormatter(ticker.LogFormatter):
 
     def __call__(self, x: float, pos: int | None = None) -> str:
         return f"{x:g}" if super().__call__(x, pos) else ""
-
-
-@cache
-def _fonts() -> list[str]:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return ["DejaVu Sans", *(name for name in _WIDER_FONTS if name in installed)]
 
 
 def _restyle_text(figure: Figure) -> None:
@@ -38,7 +31,7 @@ def _restyle_text(figure: Figure) -> None:
     for text in figure.findobj(Text):
         text.set_parse_math(False)
         text.set_usetex(False)
-        text.set_fontfamily(_fonts())
+        text.set_fontfamily(font_names())
 
 
 def save_figure(figure: Figure, png: Path, pdf: Path) -> None:
@@ -46,7 +39,7 @@ def save_figure(figure: Figure, png: Path, pdf: Path) -> None:
     settings = {
         "text.parse_math": False,
         "text.usetex": False,
-        "font.family": _fonts(),
+        "font.family": font_names(),
         "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
         "savefig.bbox": None,
         "figure.autolayout": False,

@@ -11,6 +11,7 @@ from paretune.report.contest import ContestTables, Settings, front_sections, tou
 from paretune.report.page import Chart, Report, Section
 from paretune.report.style import (
     COLOURS,
+    MOST_VECTOR_POINTS,
     SEQUENTIAL,
     add_legend,
     looks,
@@ -73,7 +74,7 @@ def _visits_chart(search: SearchTables) -> Chart:
             cmap=SEQUENTIAL,
             s=7,
             linewidths=0,
-            rasterized=True,
+            rasterized=len(history) * len(names) > MOST_VECTOR_POINTS,
             vmin=0,
             vmax=history.runs_spent.max(),
         )

@@ -1,4 +1,4 @@
-"""Repeating a logged job from its own copies of its inputs. This runs in a process of its own."""
+"""Repeating a logged job from its own copies of its inputs. This happens in a process of its own."""
 
 import importlib
 import json
@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.base import user_code
+from paretune.base.child import Child
 from paretune.base.errors import InputError
 from paretune.base.files import read_mapping
 from paretune.base.package import COMMANDS
@@ -132,11 +134,7 @@ def _renamed(value: Any, names: dict[str, str]) -> Any:
     return re.sub(rf"(?<![\w./])(?:{pattern})(?![\w.-])", lambda match: names[match[0]], value)
 
 
-def repeat(orders: Orders) -> tuple[int, int]:
-    """Write the job's results to `scratch`/repeat.
-
-    Returns the runs executed and those taken from the store.
-    """
+def _repeat(orders: Orders) -> tuple[int, int]:
     user_code.allowed.set(orders.trust)
     config = read_mapping(orders.logged / "config.yaml")
     name = str(config.pop("command", None))
@@ -148,3 +146,24 @@ def repeat(orders: Orders) -> tuple[int, int]:
     new_job.set(partial(_Repeat, orders))
     outcome = getattr(importlib.import_module(f"paretune.jobs.{name}"), name)(**config | own)
     return outcome.runs_executed, outcome.runs_reused
+
+
+def _import_usual_libraries() -> None:
+    for module in ("jobs.solve", "optimisers.moead", "problems.ordering.exact"):
+        importlib.import_module(f"paretune.{module}")
+
+
+class Repeater:
+    """The process that repeats a job. It gets ready while MLflow loads and fetches the log."""
+
+    def __init__(self) -> None:
+        self._child, self._calls = Child(), ThreadPoolExecutor(1)
+        self._calls.submit(self._child.call, _import_usual_libraries)
+
+    def repeat(self, orders: Orders) -> tuple[int, int]:
+        """Write the results to `scratch`/repeat. Returns the runs executed, and those from the store."""
+        return self._calls.submit(self._child.call, _repeat, orders).result()
+
+    def close(self) -> None:
+        self._child.end()
+        self._calls.shutdown()
