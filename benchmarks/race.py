@@ -1,4 +1,4 @@
-"""python -m benchmarks studies.tuners.overhead: the time that race itself takes, on made-up losses."""
+"""The time that the tuner race itself takes, on made-up losses."""
 
 import time
 from pathlib import Path
