@@ -35,7 +35,7 @@ def test_a_logged_model_predicts_a_new_problem():
     assert run.data.metrics["unseen_r2"] == pytest.approx(best["unseen_r2"])
     assert run.data.metrics["importance.true_nd_n"] > 0.5
 
-    again = paretune.predict(study, workers=2, reuse=False, log_models=False, **QUICK)
+    again = paretune.predict(study, workers=2, executor="dask", reuse=False, log_models=False, **QUICK)
     assert again.models.drop(columns="model_uri").equals(result.models.drop(columns="model_uri"))
 
 

@@ -344,3 +344,23 @@ def test_a_landscape_job_repeats_on_a_local_dask_cluster(common_store):
     keys = {"evaluations": 40, "checkpoints": [40], "static_points": 100, "store": common_store}
     job = paretune.landscape("bbob-biobj-1", ["knn"], **keys)
     assert paretune.audit(job.run_id, executor="dask", workers=1, store=common_store).verdict == "passed"
+
+
+def test_analyses_take_a_run_id_and_repeat_from_their_own_copy(common_store):
+    common = {"store": common_store, "workers": 1}
+    problems = [f"bbob-biobj-{function}" for function in range(1, 7)]
+    study = paretune.landscape(problems, "no_structure", 40, 40, static_points=100, **common)
+    for command, keys in ((paretune.analyse, {"epochs": 20}), (paretune.predict, {})):
+        by_id = command(study.run_id, "nd_n", **keys, **common)
+        assert client_of(common_store).get_run(by_id.run_id).data.tags["input_run"] == study.run_id
+        assert result_tables(by_id.out) == result_tables(command(study.out, "nd_n", **keys, **common).out)
+        assert paretune.audit(by_id.run_id, **common).verdict == "passed"
+
+
+def test_no_job_leaves_temporary_files(common_store, monkeypatch):
+    (folder := Path("temporary").resolve()).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    paretune.solve(SYSTEM, 200, 2, store=common_store, dry_run=True)
+    with pytest.raises(paretune.InputError) as _traceback_that_holds_the_job:
+        paretune.solve("no such problem", store=common_store)
+    assert not list(folder.iterdir())

@@ -6,9 +6,10 @@ them. With `allocates=False`, numba counts no references, which hot loops over t
 
 import logging
 import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,14 @@ from paretune.base.digests import source_digest
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _STEP_OPTIONS = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+_SECONDS_BETWEEN_ANNOUNCEMENTS = 30
 
 
-@cache
-def _announce_compilation() -> None:
-    logging.getLogger(__name__).info("Compiling for this machine. This is done once.")
+def _announce_compilation(marker: Path) -> None:
+    """Once for all of a job's kernels and workers. A warning is all that a worker's logger prints."""
+    if not marker.exists() or time.time() - marker.stat().st_mtime > _SECONDS_BETWEEN_ANNOUNCEMENTS:
+        marker.touch()
+        logging.getLogger(__name__).warning("Compiling for this machine. This is done once.")
 
 
 def _cache_folder(module: str) -> Path:
@@ -47,9 +51,10 @@ def _cache_on_disk(dispatcher: Any, folder: Path) -> None:
     compile_or_load = dispatcher.compile
 
     def one_process_at_a_time(signature: Any) -> Any:
-        if not any(folder.glob(f"*/*.{dispatcher.__name__}-*.nbi")):
-            _announce_compilation()
         with global_compiler_lock, FileLock(folder / "lock", is_singleton=True):
+            if not any(folder.glob(f"*/*.{dispatcher.__name__}-*.nbi")):
+                with suppress(OSError):
+                    _announce_compilation(folder.with_name("announced"))
             return compile_or_load(signature)
 
     dispatcher.compile = one_process_at_a_time
