@@ -1,8 +1,10 @@
 """Every page's `sh` and `python` blocks run, in order, in an empty folder.
 
 A block that starts with `# file: NAME` is written to that file. RUN_ID stands for the latest job's.
+The long jobs of `console` blocks run too, made small.
 """
 
+import importlib
 import os
 import re
 import shlex
@@ -19,6 +21,16 @@ from paretune.jobs.machinery.config import compose
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SMALL_TUNING = "problems=[rich,jinja2] evaluations=200 runs=2 tuner.population=4 tuner.generations=1"
+SMALLER = {
+    "tune": f"{SMALL_TUNING} tuner.repetitions=1",
+    "set-size": f"{SMALL_TUNING} tuner.repetitions=1",
+    "rank": "problems=rich evaluations=200 runs=2",
+    "landscape": "problems=bbob-biobj-1 evaluations=40 checkpoints=40 runs=1",
+    "analyse": "features=[nd_n,plo_n] epochs=4",
+    "predict": "features=nd_n resamples=2 trees=2 log_models=false",
+}
+ENDLESS_OR_REMOTE = ("paretune ui", "slurm")  # Other tests start the UI.
 
 
 def blocks(page, *languages):
@@ -41,7 +53,7 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
+    "page", [page for page in PAGES if blocks(page, "sh", "python", "console")], ids=lambda page: page.stem
 )
 def test_a_page_runs(page, cli, empty_database, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
@@ -55,13 +67,19 @@ def test_a_page_runs(page, cli, empty_database, monkeypatch):
             Path(named[1]).write_text(text[named.end() :], encoding="utf-8")
         elif language == "python":
             exec(text, namespace)
-        for line in commands(text) if language == "sh" else ():
+        for line in commands(text) if language in ("sh", "console") else ():
+            if any(part in line for part in ENDLESS_OR_REMOTE):
+                continue
             if line.startswith("paretune ") and "$(" not in line:
-                status, said = cli(*shlex.split(line.replace("RUN_ID", run_id), comments=True)[1:])
+                command, *arguments = shlex.split(line.replace("RUN_ID", run_id), comments=True)[1:]
+                arguments += SMALLER[command].split() if language == "console" else []
+                status, said = cli(command, *arguments)
                 assert status == 0, f"{line}\n{said}"
                 run_id = (re.findall(r"MLflow run: (\w+)", said) or [run_id])[-1]
-            else:
+            elif language == "sh":
                 subprocess.run(line, shell=True, check=True)
+            elif study := re.match(r"python -m (benchmarks\S+)", line):
+                importlib.import_module(study[1])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

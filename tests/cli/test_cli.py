@@ -112,6 +112,13 @@ def test_bad_input_gets_one_message_before_any_work(arguments, message, cli):
     assert [path.name for path in Path().iterdir()] == ["cut.txt"]
 
 
+@pytest.mark.parametrize(("given", "advice"), [("mine.py", "mine:NAME"), ("mine.py:solve", "mine:solve")])
+def test_a_python_file_as_the_optimiser_gets_the_right_spelling(given, advice, cli, module):
+    module("mine", "def solve(problem, evaluations, seed): return [[0, 1]]")
+    status, said = cli("solve", f"optimiser={given}")
+    assert status == 2 and advice in said
+
+
 def test_a_sweep_goes_on_past_a_failed_job_and_its_jobs_are_found_together(cli, common_store, module):
     module("picky", "def solve(problem, evaluations, seed): return [[1, 1 / int(problem)]]")
     arguments = ("optimiser=picky:solve", "problems=0,1", "runs=1", "out=out", f"store={common_store}")

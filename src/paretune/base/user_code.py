@@ -29,6 +29,9 @@ def load(reference: Any) -> Any:
         return reference
     require_consent(f"import '{reference}'")
     module, _, name = reference.partition(":")
+    if module.endswith(".py") and Path(module).is_file():
+        dotted = ".".join(Path(module).with_suffix("").parts[-1 if Path(module).is_absolute() else 0 :])
+        raise InputError(f"Name a module and an object in it, not a file: {dotted}:{name or 'NAME'}.")
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:

@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import NonNegativeInt
 
 from paretune.base.errors import InputError, JobError, RunError
-from paretune.base.files import is_run_id, read_text
+from paretune.base.files import expanded, is_run_id, read_mapping, read_text
 from paretune.jobs.auditing import comparison
 from paretune.jobs.auditing.repeat import Orders, Repeater
 from paretune.jobs.machinery.account import DIGESTS_TAG
@@ -87,10 +87,10 @@ def _failure(details: dict[str, Any]) -> str | None:
 @command
 def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Audited:
     """Check a logged job's files against their digests, repeat it without stored runs, and compare."""
+    if not is_run_id(run) and (summary := expanded(run) / "summary.json").is_file():
+        run = str(read_mapping(summary).get("run_id"))
     if not is_run_id(run):
-        raise InputError(
-            f"run={run} must be an MLflow run id, of 32 digits and letters. A job's summary.json has it."
-        )
+        raise InputError(f"run={run} must be a job's folder, or its MLflow run id of 32 digits and letters.")
     if job.common.dry_run:
         raise InputError("An audit has no dry run. Use sample=N to make it short.")
     with closing(Repeater()) as repeater:

@@ -27,7 +27,7 @@ def _saved_settings(path: Path) -> dict[str, Any]:
 
 def is_saved(given: Any) -> bool:
     """Whether this names a best.yaml, or the folder or run id of the job that wrote one."""
-    if not isinstance(given, str | Path) or given in choices("optimiser"):
+    if not isinstance(given, str | Path) or given in choices("optimiser") or str(given).endswith(".py"):
         return False
     return expanded(given).exists() or str(given).endswith((".yaml", ".yml")) or is_run_id(given)
 
@@ -38,7 +38,7 @@ def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
         return _settings(changes.pop("kind", "moead"), fetch) | changes
     if is_saved(given):
         return _saved_settings(fetch(given, "best.yaml"))
-    if callable(given) or ":" in str(given):
+    if callable(given) or ":" in str(given) or str(given).endswith(".py"):
         from_pymoo = any(
             cls.__module__.startswith("pymoo.") for cls in getattr(user_code.load(given), "__mro__", ())
         )

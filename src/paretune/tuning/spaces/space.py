@@ -24,7 +24,10 @@ class Space:
         defaults: Mapping[str, Any] | None = None,
     ) -> None:
         if not 1 <= len(parameters) <= MAX_PARAMETERS:
-            raise InputError(f"A space needs 1 to {MAX_PARAMETERS} parameters. Give them in space.file.")
+            raise InputError(
+                f"A space needs 1 to {MAX_PARAMETERS} parameters. "
+                "Give them in space.file, or one by one as in 'space.rate=[0.1,0.9]'."
+            )
         self.parameters, self.defaults = list(parameters), dict(defaults or {})
         self.names = [parameter.name for parameter in parameters]
         self._forbidden = [Expression(text) for text in forbidden]
