@@ -37,7 +37,7 @@ def test_a_study_is_tested_mapped_and_reported():
         (20, ["static"], "This needs both the true and the surrogate landscape"),
     ],
 )
-@pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.filterwarnings("error", "default::pytest.PytestWarning")
 def test_a_study_that_allows_no_test_is_explained(problems, landscapes, explanation):
     features, performance = made_up_tables(problems)
     study = Study.of(features[features["landscape"].isin(landscapes)], performance)

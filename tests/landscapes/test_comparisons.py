@@ -6,7 +6,7 @@ from paretune.landscapes.comparisons import compare, count_differences
 from paretune.landscapes.study import Study
 from tests.landscapes.made_up import made_up_tables
 
-pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestWarning")
 KEYS = ["surrogate", "evaluations", "feature"]
 
 

@@ -11,7 +11,7 @@ from paretune.landscapes.features import FEATURES, PAPER_FEATURES, compute_featu
 from tests.landscapes.plain_features import plain_features
 
 DATA = Path(__file__).with_name("data")
-pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestWarning")
 
 
 def close_to(expected):

@@ -8,7 +8,7 @@ from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.study import FILES, SHIPPED, Study, read_study, shipped_study
 from tests.landscapes.made_up import made_up_tables, write_study
 
-pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestWarning")
 
 
 def read(features, performance, choice="all", edit=lambda text: text):

@@ -12,7 +12,7 @@ from paretune.landscapes.study import Study
 from paretune.landscapes.tsne import affinities, descend, frames_of, gradient, shared_start
 from tests.landscapes.made_up import made_up_tables
 
-pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestWarning")
 
 
 def embed(features, frame, point, penalty=0.0, perplexity=30):

@@ -8,7 +8,7 @@ from paretune.report.page import write_report
 from tests.browser import check_page
 from tests.landscapes.made_up import made_up_tables
 
-pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestUnraisableExceptionWarning")
+pytestmark = pytest.mark.filterwarnings("error", "default::pytest.PytestWarning")
 
 
 def test_the_best_surrogate_leads_the_page():
