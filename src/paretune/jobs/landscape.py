@@ -39,9 +39,12 @@ class Landscape(Outcome):
     switches: pd.DataFrame = field(repr=False)
 
 
-def _gather(job: Job, wanted: Sequence[tuple[RealProblem, str, int, Task]]) -> list[Observed]:
+def _observe(job: Job, wanted: Sequence[tuple[RealProblem, str, int, Task]]) -> list[Observed]:
+    """By problem, with its static samples first."""
     outcomes = zip(wanted, job.runner.gather([task for *_, task in wanted]), strict=True)
-    return [Observed(*keys[:3], result) for keys, result in outcomes if not isinstance(result, Failure)]
+    observed = [Observed(*keys[:3], result) for keys, result in outcomes if not isinstance(result, Failure)]
+    places = {name: place for place, name in enumerate(dict.fromkeys(one.name for one, *_ in wanted))}
+    return sorted(observed, key=lambda one: (places[one.problem.name], bool(one.surrogate)))
 
 
 def _file_name(*parts: object) -> str:
@@ -113,18 +116,14 @@ def landscape(
     # Run by run, so that a job that is stopped has covered every problem. Surrogates share their seeds.
     searches, samples = [], []
     for run, one in product(range(1, runs + 1), chosen):
-        seed, own = (
-            derive_seed(job.seed, one.name, run),
-            plan._replace(true_landscape=wanted(true_landscape, one)),
-        )
+        seed = derive_seed(job.seed, one.name, run)
+        own = plan._replace(true_landscape=wanted(true_landscape, one))
         searches += [
             (one, player.name, run, run_task(one, player, own, seed, job.runner)) for player in players
         ]
         if wanted(static, one):
             samples.append((one, "", run, static_task(one, static_points, sampling, seed, job.runner)))
-    searched = _gather(job, searches)
-    order = {one.name: place for place, one in enumerate(chosen)}
-    observed = sorted(_gather(job, samples) + searched, key=lambda one: order[one.problem.name])
+    observed = _observe(job, searches + samples)
     searched = [one for one in observed if one.surrogate]
 
     fronts = zip(chosen, known_fronts(chosen, job.runner), strict=True)

@@ -7,7 +7,6 @@ import numpy as np
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError
-from paretune.base.samples import read_sample
 from paretune.problems.problem import RealProblem
 
 
@@ -33,6 +32,8 @@ def read_initial(
     path: Path, names: Sequence[str] | None, problem: RealProblem
 ) -> tuple[Floats, Floats, Floats]:
     """Points, minimised objectives and violations. A constrained problem's file has a column `violation`."""
+    from paretune.base.samples import read_sample  # Most workers never need pandas.
+
     count, variables = problem.objectives, len(problem.lower)
     if problem.constrained:
         names = [*(names or (f"f{number + 1}" for number in range(count))), "violation"]

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.figure import Figure
 
-from paretune.report.style import WIDTH, new_figure, shorten
+from paretune.report.style import WIDTH, add_colour_bar, new_figure, shorten
 
 _CELL = 0.19  # inches
 _LETTER = 0.062
@@ -41,7 +41,5 @@ def heat_map(
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     if scale:
-        bar = figure.colorbar(mesh, ax=axes, pad=0.015, aspect=max(12, len(rows) * 1.4))
-        bar.set_label(scale, fontsize=8)
-        bar.ax.tick_params(labelsize=8)
+        add_colour_bar(figure, mesh, axes, scale, pad=0.015, aspect=max(12, len(rows) * 1.4))
     return figure

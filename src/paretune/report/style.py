@@ -92,3 +92,11 @@ def add_legend(figure: Figure, series: Mapping[str, Look], *, lines: bool = True
     columns = max(1, sum(total <= figure.get_figwidth() for total in accumulate(widest_first)))
     figure.set_figheight(figure.get_figheight() + 0.18 * -(-len(labels) // columns))
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, fontsize=8, frameon=False)
+
+
+def add_colour_bar(figure: Figure, coloured: Any, axes: Any, label: str, **layout: Any) -> None:
+    bar = figure.colorbar(coloured, ax=axes, **layout)
+    bar.set_label(label, fontsize=8)
+    bar.ax.tick_params(labelsize=8)
+    if bar.solids:  # As pixels, it would make the PDF draw a whole page of them.
+        bar.solids.set(rasterized=False, edgecolor="face")

@@ -13,6 +13,7 @@ from paretune.report.style import (
     COLOURS,
     MOST_VECTOR_POINTS,
     SEQUENTIAL,
+    add_colour_bar,
     add_legend,
     looks,
     new_figure,
@@ -81,7 +82,7 @@ def _visits_chart(search: SearchTables) -> Chart:
         if best is not None:
             panel.axvline(best, color=COLOURS[1], linewidth=1)
     figure.supylabel("win share against the first ones", size=9)
-    figure.colorbar(dots, ax=panels, label="runs spent", aspect=30).ax.tick_params(labelsize=8)
+    add_colour_bar(figure, dots, panels, "runs spent", aspect=30)
     return Chart(
         "visits", "Where the search looked. Each dot is a configuration, and the line is the winner.", figure
     )
