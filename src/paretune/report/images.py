@@ -17,7 +17,7 @@ class _PlainLogFormatter(ticker.LogFormatter):
     """Labels the ticks that matplotlib would, without mathtext."""
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        return f"{x:g}" if super().__call__(x, pos) else ""
+        return f"{x:.4g}" if super().__call__(x, pos) else ""
 
 
 def _restyle_text(figure: Figure) -> None:
