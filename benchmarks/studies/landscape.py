@@ -88,7 +88,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--evaluations", type=int, help="run at this scale first; the paper has 8192")
     parser.add_argument("--runs", type=int, default=1, help="repeats; the paper has 15")
-    parser.add_argument("--resamples", type=int, default=100, help="splits per model; the paper has 1000")
+    parser.add_argument("--resamples", type=int, default=1000, help="splits per model, as in the paper")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--store", default="mlruns")
     options = parser.parse_args()
