@@ -22,8 +22,11 @@ class _PlainLogFormatter(ticker.LogFormatter):
 
 def _restyle_text(figure: Figure) -> None:
     for panel in figure.axes:
-        panel.title.set_fontsize(9)
+        # Placing a text automatically measures every tick at each drawing, even if the text is empty.
+        panel.set_title(panel.get_title(), y=1, fontsize=9)
         for axis in (panel.xaxis, panel.yaxis):
+            if not axis.get_label_text():
+                axis.set_label_coords(0.5, 0.5)
             if isinstance(axis.get_major_formatter(), ticker.LogFormatterMathtext):
                 axis.set_major_formatter(_PlainLogFormatter())
             if isinstance(axis.get_minor_formatter(), ticker.LogFormatterMathtext):
