@@ -1,8 +1,12 @@
 import importlib
+import logging
 import os
+import shutil
 import sys
 import textwrap
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -63,3 +67,38 @@ def module(tmp_path, monkeypatch):
     yield write
     for name in names:
         sys.modules.pop(name, None)
+
+
+@pytest.fixture
+def faults(monkeypatch):
+    """Puts the inputs of known faults into the working folder."""
+    monkeypatch.setattr("sys.path", list(sys.path))
+    shutil.copytree(Path(__file__).with_name("faults"), ".", dirs_exist_ok=True)
+    yield
+    sys.modules.pop("cases", None)
+
+
+@pytest.fixture
+def jobs(common_store, monkeypatch):
+    """The commands, on the common store and without their reports, which take most of a small job's time."""
+    import paretune
+
+    monkeypatch.setattr("paretune.jobs.machinery.job.Job.report", lambda *_: None)
+    commands = ("solve", "rank", "tune", "landscape", "features", "audit")
+    return SimpleNamespace(
+        **{name: partial(getattr(paretune, name), store=common_store) for name in commands}
+    )
+
+
+@pytest.fixture(autouse=True)
+def extras_succeed(request):
+    """A job goes on when a figure fails, which must not hide that from the tests."""
+    records, handler = [], logging.Handler()
+    handler.emit = records.append
+    logging.getLogger("paretune.jobs").addHandler(handler)
+    logging.getLogger("paretune.report").addHandler(handler)
+    yield
+    logging.getLogger("paretune.jobs").removeHandler(handler)
+    logging.getLogger("paretune.report").removeHandler(handler)
+    failures = [record.getMessage() for record in records if "could not be made" in record.getMessage()]
+    assert bool(failures) == bool(request.node.get_closest_marker("extras_fail")), failures

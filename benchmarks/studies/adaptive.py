@@ -60,7 +60,7 @@ def tournament(adaptive, opponents):
     """One game per function, on hypervolume or else distance. The bound is Clopper and Pearson's."""
     scores = {name: own.loc[adaptive.index] for name, own in ({"adaptive": adaptive} | opponents).items()}
     losses = np.transpose([own["distance"] - own["hypervolume"] for own in scores.values()])
-    result = standings(list(scores), losses[:, :, None, None], seed=1)
+    result = standings(list(scores), losses[:, :, None, None])
     table = result.leaderboard[["player", "rating"]].round().set_index("player")
     table["median hypervolume"] = {name: own["hypervolume"].median() for name, own in scores.items()}
     table["median distance"] = {name: own["distance"].median() for name, own in scores.items()}

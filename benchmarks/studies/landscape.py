@@ -9,7 +9,7 @@ import pandas as pd
 
 import paretune
 from paretune.base.settings import conf
-from paretune.base.tables import write_table
+from paretune.io.tables import write_table
 from paretune.landscapes.study import FILES, SHIPPED, shipped_study
 from paretune.report.cells import text_rows
 

@@ -8,3 +8,4 @@ crossover_index: null # SBX's distribution index, for reals
 mutation_index: null # polynomial mutation's distribution index, for reals
 timeout: null # seconds after which a run is ended, and loses its games
 sources: [] # more files or folders that decide its results
+parameters: {} # those of its parameters that are named like one of these keys

@@ -5,6 +5,7 @@ infill: null # better_half, the paper's; or gain, in predicted hypervolume; by d
 start: 32 # points of the Latin hypercube that is evaluated first; initial ones take their place
 initial: null # a file of evaluations already made, x1, ..., f1, ...; they are outside the budget
 objectives: null # the objective columns of that file, if they are not f1, f2, ...
+variables: null # its variables' columns in the problem's order, if they are not x1, x2, ...
 batch: 1 # points evaluated at once in each cycle
 archive: null # most points that the surrogate learns from: the best and the latest
 population: 32 # RVEA's reference vectors, and its children per generation

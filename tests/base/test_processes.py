@@ -8,8 +8,8 @@ import pytest
 
 from paretune.base.child import Child
 from paretune.base.errors import RunError
-from paretune.base.programs import run_program, substitute
 from paretune.base.redaction import redact
+from paretune.external.programs import run_program, substitute
 from tests.jobs.support import wait_for
 
 
@@ -70,3 +70,12 @@ def test_credentials_are_hidden_and_the_rest_is_not(monkeypatch):
     assert "hunter2" not in str(redact([*secret, "key is hunter2hunter2"]))
     harmless = ["tcp://127.0.0.1:8786", {"tokens": 5, "tokeniser": "bpe"}, "python solver.py --seed 3"]
     assert redact(harmless) == harmless
+
+
+def test_a_program_that_prints_without_end_is_stopped_and_a_long_log_is_not(monkeypatch):
+    monkeypatch.setattr("paretune.external.programs.MAX_OUTPUT_BYTES", 2**20)
+    with pytest.raises(RunError, match="more than 1 MB"):
+        run_program([sys.executable, "-c", "while True: print('1 2' * 100)"], None)
+    logger = "import os, time\nfor _ in range(9): os.write(2, bytes(2**20)); time.sleep(0.1)\n"
+    logger += "print(os.fstat(2).st_size, 0)"
+    assert run_program([sys.executable, "-c", logger], None)[0, 0] < 5 * 2**20

@@ -8,9 +8,10 @@ from paretune.base.directions import even_weights
 from paretune.base.package import choices
 from paretune.indicators.frame import Frame, frames_from
 from paretune.indicators.indicator import create_ensemble, create_indicator
-from paretune.indicators.scorer import MAX_REFERENCE_POINTS, Played, Scorer
+from paretune.indicators.scorer import Played, Scorer
 from paretune.problems.own import Instance
 from paretune.problems.problem import Front
+from paretune.problems.thinning import MAX_REFERENCE_POINTS
 
 
 def plain_hypervolume(front, _):
@@ -69,21 +70,21 @@ def scorer_of(frame=None):
 
 
 def test_a_front_of_one_point_still_gives_a_frame_and_finite_values():
-    scorer = scorer_of(Frame.of_known_front(np.zeros((1, 2)), np.array([[5.0, 0.0]])))
+    scorer = scorer_of(Frame.reaching(np.zeros((1, 2)), np.array([5.0, 0.0])))
     near, far = (scorer.losses(np.array(front, float)) for front in ([[0, 0]], [[2, 9], [9, 2]]))
     assert np.isfinite([near, far]).all()
     assert near[1] == far[1]  # maximum spread is a draw
     assert (np.delete(near, 1) < np.delete(far, 1)).all()
 
 
-def test_the_frame_freezes_while_the_reference_moves_and_old_fronts_follow():
+def test_the_frame_follows_the_best_fronts_and_old_fronts_follow_it():
     scorer, first = scorer_of(), np.array([[1.0, 3.0], [3.0, 1.0]])
     scorer.admit([first])
-    played, corners = Played(scorer, Front.of(first)), scorer.frame[:2]
+    played = Played(scorer, Front.of(first))
     assert played.losses()[2] == 0
     scorer.admit([first - 1])
-    assert np.array_equal(scorer.frame[:2], corners)
-    assert played.losses()[2] == pytest.approx(np.sqrt(2) / 2.2)
+    assert np.array_equal(scorer.frame[:2], [[0, 0], [2, 2]])
+    assert played.losses()[2] == pytest.approx(np.sqrt(2) / 2)
 
 
 def test_a_large_reference_is_thinned_evenly_and_keeps_its_ends():
@@ -97,6 +98,6 @@ def test_a_large_reference_is_thinned_evenly_and_keeps_its_ends():
 def test_a_frame_is_given_in_the_users_own_signs():
     problem = Instance("p", objectives=2, maximise=[2])
     given = {"near": [0.0, 10.0], "far": [5.0, 1.0]}
-    assert frames_from({"p": given}, [problem])["p"].as_plain(problem) == given
+    assert frames_from({"p": given}, [problem])["p"].as_plain(problem).items() >= given.items()
     with pytest.raises(InputError, match="the better in all"):
         frames_from({"p": {"near": [0, 1], "far": [5, 10]}}, [problem])

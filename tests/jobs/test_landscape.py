@@ -6,8 +6,8 @@ import pytest
 
 import paretune
 from paretune.base.digests import derive_seed
-from paretune.base.samples import read_sample
 from paretune.indicators.progress import performance
+from paretune.io.samples import read_sample
 from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.features import compute_features
 from paretune.landscapes.observation import Plan, Sampling, observe_run
@@ -52,7 +52,7 @@ def test_a_study_writes_its_tables_samples_and_child_runs():
     assert study.performance["evaluations"].tolist() == [40, 60, 80] * 8
 
     problem = BbobProblem(1, 3)
-    points, values = read_sample(Path("out/samples/bbob-biobj-1-d3_wide_2_60_true.csv"))
+    points, values, *_ = read_sample(Path("out/samples/bbob-biobj-1-d3_wide_2_60_true.csv"))
     np.testing.assert_array_equal(values, problem.evaluate(points)[0])
     assert len(points) == len(np.unique(points, axis=0))
     row = features.set_index(list(features)[:5]).loc[problem.name, "wide", 2, 60, "true"]

@@ -38,8 +38,8 @@ def test_the_winner_beats_a_poor_default_on_seeds_that_did_not_choose_it(tuned):
     labels = (
         pd.read_csv(tuned.out / "runs.csv").run.str.extract(r"(?P<role>\w+).* seed (?P<seed>\d+)").dropna()
     )
-    assert len(labels) == tuned.runs_executed + tuned.runs_reused == 72 + 2 * 8 * 2 + 2 * 8 * 3
-    assert (labels.replace({"default": "tuned"}).groupby("seed").role.nunique() == 1).all()
+    assert len(labels) == tuned.runs_executed + tuned.runs_reused == 72 + 3 * 8 * 2 + 2 * 8 * 3
+    assert (labels[labels.role != "default"].groupby("seed").role.nunique() == 1).all()
 
 
 def test_mlflow_has_the_job_its_repetitions_its_players_and_its_files(tuned, common_store):
@@ -117,9 +117,9 @@ def test_a_program_is_tuned_from_an_irace_file_and_its_failures_lose(common_stor
 
 def test_a_time_limit_closes_with_the_best_so_far_and_still_audits(common_store):
     keys = {"evaluations": 700, "runs": 4, "tuner": SMALL_PLAN | {"repetitions": 1}, "store": common_store}
-    short = paretune.tune(FIRST, **keys, budget=12)
+    short = paretune.tune(FIRST, **keys, budget=14)
     tuned = paretune.tune(FIRST, **keys, budget=10**6, time_limit=1e-6)  # Stored runs take no time.
-    assert "time limit ended the search after 12 of" in tuned.finding and tuned.best == short.best
+    assert "time limit ended the search after 20 of" in tuned.finding and tuned.best == short.best
     assert (
         paretune.audit(tuned.run_id, sample=5, store=common_store).details.items()
         >= {"verdict": "passed", "runs_repeated": 5}.items()
@@ -128,7 +128,7 @@ def test_a_time_limit_closes_with_the_best_so_far_and_still_audits(common_store)
 
 def test_set_size_makes_both_rankings_and_rates_winners_on_unseen_problems(common_store):
     study = paretune.set_size([FIRST, SECOND], 800, 5, tuner=SMALL_PLAN, store=common_store)
-    assert study.sets.runs_spent.tolist() == [2 * 8 + 10, 2 * (2 * 8 + 10)]
+    assert study.sets.runs_spent.tolist() == [2 * 8 + 15, 2 * (2 * 8 + 15)]
     assert study.sets.unseen_share.isna().tolist() == [False, True]
     board = study.leaderboard
     assert board.dropna(subset="set").groupby("set").size().to_dict() == {"1": 2, "2": 2}

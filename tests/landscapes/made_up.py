@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from paretune.base.tables import write_table
+from paretune.io.tables import write_table
 
 NAMES = ["f_cor", "dist_x_avg", "dist_f_max", "nd_n", "plo_n", "length_aws", "rank_avg"]
 PLANS = {"knn": (256, 512), "idwr": (256, 512), "kriging": (256,)}

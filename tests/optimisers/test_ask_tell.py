@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
 
@@ -91,7 +92,7 @@ def test_bad_input_is_refused_and_changes_nothing(call, message):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 2, "more": 1}, "Upgrade"), ({"pending": [[0]]}, "wrong length"), ({"seed": "x"}, "seed")],
+    [({"format": 3, "more": 1}, "Upgrade"), ({"pending": [[0]]}, "wrong length"), ({"seed": "x"}, "seed")],
 )
 def test_a_damaged_or_newer_file_is_refused(change, message):
     start()
@@ -105,3 +106,41 @@ def test_the_file_alone_imports_no_code():
     with pytest.raises(InputError, match="Repeat surrogate="):
         AskTell(FILE)
     assert AskTell(FILE, surrogate="sklearn.linear_model:Ridge").ask().shape == (1, 3)
+
+
+def test_tables_are_told_by_their_names_and_their_index():
+    search = start(start=4)
+    points = search.ask(3)
+    table = pd.DataFrame(np.hstack([points, spheres(points)]), columns=["x1", "x2", "x3", "f1", "f2"]).assign(
+        id="a"
+    )
+    table.loc[2, "f1"] = None
+    search.tell(table[["x3", "id", "x1", "x2"]], table[["f2", "f1"]][::-1])
+    told = search.evaluations()
+    np.testing.assert_array_equal(told.iloc[:2, :5], table.iloc[:2, :5])
+    assert told.f2.isna().tolist() == [False, False, True] and not len(search.pending())
+    search.tell(table)
+    assert search.evaluations().equals(told)
+    with pytest.raises(InputError, match="columns x1, x2, x3"):
+        search.tell(table.rename(columns={"x1": "span"}), spheres(points))
+
+
+def test_a_correction_replaces_the_typo_and_loses_nothing():
+    search = start()
+    search.tell([[0, 0, 0], [1, 1, 1]], [[-30, -3], [3, 0]])
+    search.tell([0, 0, 0], [0, 3])
+    assert sorted(search.front()[["f1", "f2"]].to_numpy().tolist()) == [[0, 3], [3, 0]]
+    assert json.loads(FILE.read_text())["corrected"][0]["values"] == [-30, -3]
+
+
+def test_initial_evaluations_are_told_once_and_by_name():
+    Path("made.csv").write_text("id;mass;c;b;a;cost\nA;3;0;0,5;1;7\nB;;1;1;1;\n")
+    keys = {"initial": "made.csv", "objectives": ["cost", "mass"]}
+    with pytest.raises(InputError, match="which variable is which"):
+        start(**keys)
+    search = start(**keys, variables=["a", "b", "c"])
+    assert search.front().to_dict("records") == [
+        {"a": 1, "b": 0.5, "c": 0, "cost": 7, "mass": 3, "violation": 0}
+    ]
+    search.tell({"c": 0, "a": 1, "b": 0.5}, {"mass": 4, "cost": 7})
+    assert start(**keys).evaluations().mass.fillna(0).tolist() == [0, 4]

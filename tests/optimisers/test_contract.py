@@ -120,3 +120,11 @@ def test_the_key_covers_imported_modules_and_the_state_of_objects(module):
     assert [file.name for file in optimiser.user_files()] == ["climber.py", "tools.py"]
     selections = [TournamentSelection(min, pressure) for pressure in (2, 3, 3)]
     assert len({Player.of("a", optimiser_of("nsga2", selection=one)).identity for one in selections}) == 2
+
+
+def test_a_parameter_may_be_named_like_a_key_of_the_optimiser_and_has_no_exponent():
+    optimiser = optimiser_of("command", timeout=60).having({"timeout": 4e-05, "kind": "greedy"})
+    assert (optimiser.kind, optimiser.timeout) == ("command", 60)
+    Path("solver.py").write_text("import sys; sys.exit(repr(sys.argv[3:]))")
+    with pytest.raises(RunError, match=r"\['--timeout', '0.00004', '--kind', 'greedy'\]$"):
+        create_optimiser(optimiser.settings(), None).run(Instance("p"), 1, 7)

@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.base.errors import InputError, RunError
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.ordering.generated import generate_system
 from paretune.problems.ordering.problem import OrderProblem
 from paretune.problems.problem import Problem, RealProblem
-from tests.problems.ordering.plain import costs, random_system
+from tests.problems.ordering.plain import costs, random_costs, random_system
 
 ORDERS = OrderProblem(generate_system(60, 2), "orders")
 
@@ -51,7 +51,7 @@ def test_a_front_holds_valid_orders_with_their_true_costs(problem):
     objectives, orders = moead().run(problem, 5000, 1)
     assert (problem.evaluate(orders)[0] == orders).all()
     assert objectives.tolist() == [costs(problem.system, order)[: problem.objectives] for order in orders]
-    assert (objectives.min(axis=0) < problem.random_objectives(5000, 1).min(axis=0)).all()
+    assert (objectives.min(axis=0) < random_costs(problem, 5000, 1).min(axis=0)).all()
 
 
 def test_a_seed_fixes_the_run_in_any_thread():
@@ -112,7 +112,8 @@ def test_values_that_are_not_finite_lose(failure):
     front = moead(population=20).run(Recorded(lambda x: failure if x[0] > 0.5 else line(x)), 3000, 1)
     assert 0.45 < front.solutions[:, 0].max() <= 0.5
     assert np.median(front.objectives.sum(axis=1)) < 1.005
-    assert moead().run(Recorded(lambda x: failure), 300, 1).objectives.shape == (0, 2)
+    with pytest.raises(RunError, match="All 300 evaluations failed"):
+        moead().run(Recorded(lambda x: failure), 300, 1)
 
 
 def test_eight_objectives():

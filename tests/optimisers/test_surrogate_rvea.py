@@ -143,7 +143,9 @@ def test_initial_evaluations_are_kept_and_replace_the_start():
     points = np.vstack([np.random.default_rng(0).uniform(-3, 7, (14, 4)), [0.5, 0.5, 0, 0]])
     values = Spheres().evaluate(points)[0] * [1, -1]
     search = optimiser(
-        initial=write_initial(points, values, "a,b,c,d,cost,gain"), objectives=["cost", "gain"]
+        initial=write_initial(points, values, "a,b,c,d,cost,gain"),
+        objectives=["cost", "gain"],
+        variables=list("abcd"),
     )
     problem = Spheres(costly=True, maximised=(1,))
     front, version = search.run(problem, 3, 0), search.version()

@@ -97,15 +97,6 @@ def test_sets_folders_and_yaml_files_expand():
     assert names == ["bridge", "s2", "s10", *bundled.FILES, "zdt1"]
 
 
-def test_only_fronts_from_a_formula_count_as_known():
-    zdt1, dtlz2, kursawe, wfg4 = (
-        problem.known_front() for problem in resolve(["zdt1", "dtlz2", "kursawe", "wfg4"])
-    )
-    assert zdt1.front.objectives[:, 1] == pytest.approx(1 - np.sqrt(zdt1.front.objectives[:, 0]))
-    assert np.linalg.norm(dtlz2.front.objectives, axis=1) == pytest.approx(1)
-    assert (kursawe, wfg4) == (None, None)
-
-
 @pytest.mark.parametrize(
     ("given", "message"),
     [

@@ -16,7 +16,7 @@ def runs_of(rng, count, shift=0.0):
 
 
 def tournament(*problems):
-    return standings([f"p{number:02}" for number in range(len(problems[0]))], problems, seed=0)
+    return standings([f"p{number:02}" for number in range(len(problems[0]))], problems)
 
 
 def test_glickmans_worked_example():
@@ -96,8 +96,8 @@ def test_too_few_runs_are_noticed():
 def test_the_order_of_runs_and_players_does_not_matter():
     rng = np.random.default_rng(5)
     players = [runs_of(rng, count, shift) for count, shift in ((9, 0), (5, 0.5), (7, 1))]
-    one = standings(["a", "b", "c"], [players], 0)
-    other = standings(["c", "b", "a"], [[runs[::-1] for runs in players[::-1]]], 0)
+    one = standings(["a", "b", "c"], [players])
+    other = standings(["c", "b", "a"], [[runs[::-1] for runs in players[::-1]]])
     pd.testing.assert_frame_equal(one.leaderboard, other.leaderboard, check_exact=True)
     pd.testing.assert_frame_equal(one.pairs, other.pairs, check_exact=True)
 

@@ -15,7 +15,7 @@ def test_the_best_surrogate_leads_the_page():
     features, performance = made_up_tables(
         5, {"idwr": (256, 512), "_R&D<$>": (256, 512), "kriging": (256,)}, runs=2
     )
-    write_report(landscape_report(features, performance), Path())
+    write_report(landscape_report(features, performance, "gain"), Path())
     median = performance.query("surrogate == '_R&D<$>' and evaluations == 512")["hypervolume"].median()
     finding = (
         f"After 512 evaluations on 5 problems, _R&D<$> has the highest median hypervolume, {median:.4g}."
@@ -26,7 +26,7 @@ def test_the_best_surrogate_leads_the_page():
 
 def test_no_hypervolume_is_explained():
     features, performance = made_up_tables(1, {"idwr": (250,)})
-    assert "idwr, at a median distance of 4." in landscape_report(features, performance).finding
-    report = landscape_report(features[:0], performance.assign(hypervolume=np.nan, distance=np.nan))
+    assert "idwr, at a median distance of 4." in landscape_report(features, performance, "gain").finding
+    report = landscape_report(features[:0], performance.assign(hypervolume=np.nan, distance=np.nan), "gain")
     write_report(report, Path())
     assert "needs an ideal and a nadir" in report.finding

@@ -121,8 +121,8 @@ def test_a_tiny_space_is_raced_and_its_forbidden_optimum_is_never_run():
 
 
 def test_one_search_gets_the_whole_budget():
-    assert tuple(tuner_of().plan(None, 4, 15)) == (1, tuner_of("jde").plan(None, 4, 15).runs, 0)
-    assert tuple(tuner_of().plan(9001, 4, 15)) == (1, 9001, 0)
+    assert tuner_of().plan(None, 4, 15).runs == tuner_of("jde").plan(None, 4, 15).runs
+    assert tuner_of().plan(9001, 4, 15)[:3] == (1, 9001 - 2 * 15 * 4, 15)
 
 
 def test_columns_agree_with_decoding_each_point():

@@ -122,7 +122,7 @@ def test_the_default_comes_from_the_space_then_the_optimiser_then_midpoints():
 def test_every_ready_space_suits_its_optimiser(name):
     optimiser = Optimiser.create("moead" if name.startswith("moead") else name.replace("pymoo", "nsga2"))
     problems = Catalogue(Path, False, False).resolve("zdt1", {})
-    check_space(space := space_of(name), optimiser, problems, 1000)
+    check_space(space := create_space(name, optimiser, Path, problems), optimiser, problems, 1000)
     assert space.default(optimiser.own_defaults())[1] == []
 
 
@@ -134,3 +134,16 @@ def test_values_that_the_optimiser_refuses_are_found_before_the_search():
             Catalogue(Path, False, False).resolve("zdt1", {}),
             1000,
         )
+
+
+def test_irace_files_with_brackets_sequences_and_xor():
+    space = irace_space(
+        'ants "--ants " i (2, 20)\n'
+        'elite "--elite " i (1, min(ants, 10)) | ants %in% c(2:4, 19) & !(ants %in% -1:2)\n'
+        'cross "--cross " c (sbx(20), "de(0.5, 1)", blx(0.1,0.2))\n'
+        'rate "--rate " r (0, 1) | xor(ants > 10, cross == "sbx(20)")\n'
+    )
+    assert space.parameters[2].values == ["sbx(20)", "de(0.5, 1)", "blx(0.1,0.2)"]
+    for c in drawn(space, 200):
+        assert 1 <= c["elite"] <= min(c["ants"], 10) if c["ants"] in (3, 4, 19) else c["elite"] is None
+        assert (c["rate"] is not None) == ((c["ants"] > 10) != (c["cross"] == "sbx(20)"))

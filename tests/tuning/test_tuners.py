@@ -18,6 +18,7 @@ from paretune.runs.progress import Progress
 from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
 from paretune.tuning import history
+from paretune.tuning.importance import importance_table
 from paretune.tuning.spaces.choice import create_space
 from paretune.tuning.tuners.jde import Genes, trial_genes
 from paretune.tuning.tuners.tuner import Tuner
@@ -75,7 +76,7 @@ def tuned(kind, budget, workers=1, seed=0):
 
 @pytest.mark.parametrize("kind", choices("tuner"))
 def test_a_tuner_finds_a_good_allowed_configuration_within_its_budget(kind):
-    tuning, runner = tuned(kind, 301)
+    tuning, runner = tuned(kind, 321)
     assert 280 <= runner.asked <= 301
     (search,), (winner,) = tuning.searches, tuning.finalists().values()
     assert all(search.space.allows(candidate.parameters) for candidate in search.candidates)
@@ -84,9 +85,7 @@ def test_a_tuner_finds_a_good_allowed_configuration_within_its_budget(kind):
     assert table.runs.sum() == runner.asked
     assert history.leaders_table([search], table).panel_share.iloc[-1] > 0.8
     assert set(history.tournaments_table([search]).candidate) <= set(table.candidate)
-    assert history.importance_table(search.space, [search], table).importance.sum() == pytest.approx(
-        1, abs=0.01
-    )
+    assert importance_table([search]).parameter.iloc[-1] == "depth"
 
 
 @pytest.mark.parametrize("kind", choices("tuner"))
@@ -99,18 +98,15 @@ def test_a_tuner_follows_its_seed_and_not_the_workers(kind):
 
 @pytest.mark.parametrize("kind", choices("tuner"))
 def test_only_a_budget_below_one_population_is_refused(kind):
-    assert tuned(kind, 20)[1].asked <= 20
+    assert tuned(kind, 20)[1].asked + tuner_of(kind).plan(20, 2, 5).runs_to_choose <= 20
     with pytest.raises(InputError, match="at least 20"):
         tuner_of(kind).plan(19, 2, 5)
-    assert tuner_of(kind).plan(None, 2, 5).runs == 2 * (10 * 4 * 2) + 2 * 5 * 2
+    assert tuner_of(kind).plan(None, 2, 5).runs == 2 * (10 * 4 * 2) + 3 * 5 * 2
 
 
 def test_jde_drops_repetitions_before_generations():
-    assert [tuple(tuner_of("jde").plan(budget, 2, 5)) for budget in (180, 179, 50)] == [
-        (2, 80, 20),
-        (1, 179, 0),
-        (1, 50, 0),
-    ]
+    plans = [tuner_of("jde").plan(budget, 2, 5) for budget in (190, 189, 50)]
+    assert [(*plan[:3], plan.runs) for plan in plans] == [(2, 80, 5, 190), (1, 169, 5, 189), (1, 42, 2, 50)]
 
 
 def test_jde_redraws_a_tenth_of_its_controls_and_always_crosses_one_gene():
@@ -122,7 +118,7 @@ def test_jde_redraws_a_tenth_of_its_controls_and_always_crosses_one_gene():
 
 
 def test_a_jde_trial_replaces_its_parent_only_with_a_higher_rating():
-    (search,) = tuned("jde", 100)[0].searches
+    (search,) = tuned("jde", 120)[0].searches
     population, checked = None, 0
     for at, tournament in enumerate(search.tournaments):
         if tournament.purpose == "trial" and search.tournaments[at - 1].purpose == "population":

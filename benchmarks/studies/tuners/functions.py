@@ -6,12 +6,12 @@ from functools import partial
 import numba
 import numpy as np
 
-from paretune.base.directions import even_weights
+from paretune.optimisers.meter import Meter
 from paretune.optimisers.moead import Moead
-from paretune.problems.problem import Front, KnownFront
+from paretune.problems.problem import Front
 from paretune.problems.pymoo_problem import PymooProblem, build_named
 
-VARIABLES, WFG_POSITIONS, FRONT_POINTS = 10, 4, 100
+VARIABLES, WFG_POSITIONS = 10, 4
 NAMES = ("zdt1", "zdt2", "zdt3", "zdt4", "zdt6", "dtlz1", "dtlz2", "dtlz3", "dtlz7", "wfg4", "wfg5", "wfg7")
 ZDT1, ZDT2, ZDT3, ZDT4, ZDT6, DTLZ1, DTLZ2, DTLZ3, DTLZ7, WFG4, WFG5, WFG7 = range(len(NAMES))
 compiled = numba.njit(cache=True, error_model="numpy")
@@ -96,19 +96,16 @@ class CompiledProblem(PymooProblem):
         _answer(self.function, points, answers := np.empty((len(points), 2)), len(points))
         return answers
 
-    def known_front(self, seconds=None):
-        if self.name.startswith("wfg"):
-            directions = even_weights(FRONT_POINTS, 2)
-            objectives = [2, 4] * directions / np.linalg.norm(directions, axis=1, keepdims=True)
-        else:  # Where the distance variables are best.
-            points = np.full((FRONT_POINTS, VARIABLES), 0.5 if DTLZ1 <= self.function <= DTLZ3 else 0.0)
-            points[:, 0] = np.linspace(0, 1, FRONT_POINTS)
-            objectives = self.compiled_objectives(points)
-        return KnownFront(Front.of(objectives), proven=True)
-
 
 class QuickMoead(Moead):
     """The product's loop, calling the compiled function with no Python in between."""
+
+    def run(self, problem, evaluations, seed):
+        if isinstance(
+            problem, CompiledProblem
+        ):  # The meter sees no evaluation, and would repeat the last ones.
+            return Front.of(*self.search(Meter(problem, evaluations), seed))
+        return super().run(problem, evaluations, seed)
 
     def _real_genome(self, problem, population):
         genome, _ = super()._real_genome(problem, population)

@@ -8,11 +8,11 @@ import numpy as np
 from benchmarks.studies.tuners import functions
 from paretune.base.digests import derive_seed
 from paretune.base.settings import conf
-from paretune.indicators.frame import Frame
 from paretune.indicators.indicator import create_ensemble
 from paretune.indicators.scorer import Played, Scorer
 from paretune.problems.catalogue import Catalogue
 from paretune.rating.games import placements
+from paretune.rating.referee import own_frame
 from paretune.tuning.spaces.choice import create_space
 
 INDICATORS = ["igd_plus", "hypervolume", "r2", "spread", "epsilon"]
@@ -79,12 +79,10 @@ class Arena:
         self.panel = dict(zip(self.scorers, _kept(folder / f"panel-{name}.npz", self._panel), strict=True))
 
     def _scorer(self, problem, folder):
-        def frame():
-            front = problem.known_front().front.objectives
-            return Frame.of_known_front(front, problem.random_objectives(1000, seed=0))
-
-        corners_and_front = _kept(folder / f"frame-{problem.name}.npz", frame)
-        return Scorer(problem, create_ensemble(INDICATORS), Frame(*corners_and_front))
+        (front,) = _kept(
+            folder / f"front-{problem.name}.npz", lambda: [problem.known_front().front.objectives]
+        )
+        return Scorer(problem, create_ensemble(INDICATORS), own_frame(problem, front))
 
     def _panel(self):
         rng = np.random.default_rng(0)

@@ -25,5 +25,5 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
 
 
 def check_format(what: object, found: object, known: int) -> None:
-    if found != known:
+    if found not in range(1, known + 1):
         raise InputError(f"{what} has format {found}, from a later paretune. Upgrade to use it.")

@@ -23,11 +23,11 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from paretune.base.errors import InputError, JobError
-from paretune.base.files import expanded
 from paretune.base.package import CONF
 from paretune.base.redaction import redact
 from paretune.cli import terminal
 from paretune.cli.arguments import UNNAMED, quoted, split
+from paretune.io.paths import expanded
 from paretune.jobs.machinery.config import Sweep, current_sweep
 
 _SEVERAL_HOSTS = (

@@ -9,8 +9,8 @@ from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
 from paretune.base.errors import InputError, unknown
-from paretune.base.files import expanded, is_run_id
 from paretune.base.package import choices
+from paretune.io.paths import expanded, is_run_id
 from paretune.jobs.machinery.config import GROUPS, defaults
 
 UNNAMED = "unnamed"  # an empty member of the group optimiser

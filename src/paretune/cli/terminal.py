@@ -21,10 +21,16 @@ def _harmless(text: object) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", str(text))
 
 
+class _HarmlessFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _harmless(redact(super().format(record)))
+
+
 def show_log() -> None:
     logger = logging.getLogger("paretune")
     if not logger.handlers:
-        logger.addHandler(logging.StreamHandler())
+        logger.addHandler(handler := logging.StreamHandler())
+        handler.setFormatter(_HarmlessFormatter())
         logger.setLevel(logging.INFO)
         logger.propagate = False
 

@@ -1,5 +1,7 @@
 """How far a front is from scoring any hypervolume."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from paretune.base.arrays import Floats
@@ -11,5 +13,7 @@ def distance_to_box(front: Floats, far: Floats | float) -> float:
 
 
 class Distance(Indicator):
+    needs_reference_front: ClassVar[bool] = False
+
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         return distance_to_box(front, far)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from paretune.base import user_code
 from paretune.base.arrays import Floats
 from paretune.base.errors import JobError
+from paretune.external import user_code
 from paretune.indicators.indicator import Indicator
 
 

@@ -22,6 +22,7 @@ _RESERVED = {"problem", "player", "run", "points", "status"}
 class Indicator(Component):
     group: ClassVar[str] = "indicator"
     package: ClassVar[str] = "paretune.indicators"
+    needs_reference_front: ClassVar[bool] = True
 
     maximise: bool
 
@@ -36,6 +37,14 @@ class Indicator(Component):
     @abstractmethod
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         """The value of a front against a reference front and a far corner. All objectives are minimised."""
+
+    def loss(self, front: Floats, reference: Floats, far: Floats) -> float:
+        """What decides a game, where less is better."""
+        return self.measure(front, reference, far) * (-1 if self.maximise else 1)
+
+    def values(self, losses: Floats) -> Floats:
+        """The values behind these losses."""
+        return -losses if self.maximise else losses
 
 
 def create_indicator(given: Any) -> Indicator:

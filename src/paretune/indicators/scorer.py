@@ -5,44 +5,38 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.base.arrays import Floats
 from paretune.indicators.frame import Frame
 from paretune.indicators.indicator import Indicator
 from paretune.problems.problem import Front, Problem
+from paretune.problems.thinning import thinned_rows
 
-MAX_REFERENCE_POINTS = 1000
 
-
-def _thinned(points: Floats) -> Array:
-    """The rows to keep: the best in each objective, and then always the farthest from those chosen."""
-    if len(points) <= MAX_REFERENCE_POINTS:
-        return np.arange(len(points))
-    extremes = points.argmin(axis=0).tolist()
-    gaps, chosen = np.full(len(points), np.inf), []
-    columns = np.ascontiguousarray(points.T)
-    for turn in range(MAX_REFERENCE_POINTS):
-        chosen.append(extremes[turn] if turn < len(extremes) else gaps.argmax())
-        np.minimum(gaps, ((columns - columns[:, chosen[-1], None]) ** 2).sum(axis=0), out=gaps)
-    return np.unique(chosen)
+def _points_of(frame: Frame) -> Floats:
+    return np.vstack([part for part in frame[:3] if part is not None])
 
 
 class Scorer:
+    """What the given `frame` lacks, the best of the job's own fronts provide."""
+
     def __init__(self, problem: Problem, indicators: Sequence[Indicator], frame: Frame | None) -> None:
-        self.problem, self.indicators, self.frame = problem, indicators, frame
+        self.problem, self.indicators, self.frame, self._given = problem, indicators, frame, frame
         self.objectives = problem.objectives or (len(frame.near) if frame else 0)
-        self.revision = 0  # how often the reference has moved
+        self.revision = 0  # how often the frame has moved
         self.is_fixed = frame is not None and frame.reference is not None
-        self._signs = np.array([-1.0 if indicator.maximise else 1.0 for indicator in indicators])
+        self._first: Floats | None = None
+        self._fronts_differ = False
         self._union: Floats | None = None
+        self._least_positive: Floats | float = np.inf
         self._waiting: list[Floats] = []
         self._merged = 0
         if frame and frame.reference is not None:
             self._reference = frame.scale(frame.reference)
 
     def admit(self, fronts: Sequence[Floats], min_growth: float = 0) -> None:
-        """Take in a batch of fronts. The first one freezes the frame if the problem has none.
+        """Take in a batch of fronts.
 
-        The reference follows once the fronts so far have grown by the share `min_growth`.
+        The frame follows once their number has grown by the share `min_growth`.
         """
         fronts = [front for front in fronts if len(front)]
         if fronts and not self.objectives:
@@ -50,34 +44,49 @@ class Scorer:
         if not self.is_fixed:
             self._waiting += [front for front in fronts if front.shape[1] == self.objectives]
             if len(self._waiting) > min_growth * self._merged:
-                self._move_reference()
+                self._move_frame()
 
-    def _move_reference(self) -> None:
+    def _move_frame(self) -> None:
+        first = self._first = self._waiting[0] if self._first is None else self._first
+        self._fronts_differ = self._fronts_differ or any(not np.array_equal(first, f) for f in self._waiting)
         points = np.vstack(self._waiting if self._union is None else [self._union, *self._waiting])
         self._merged, self._waiting = self._merged + len(self._waiting), []
-        frame, union = self.frame or Frame.around(points), Front.of(points).objectives
-        if self._union is None or not np.array_equal(union, self._union):
-            self._union, self.revision = union, self.revision + 1
-            kept = _thinned(frame.scale(union))
-            self.frame = frame._replace(reference=union[kept])
-            self._reference = frame.scale(union[kept])
+        self._union = Front.of(points).objectives
+        # A reference that is 0 throughout an objective has no unit of its own.
+        self._least_positive = np.minimum(
+            self._least_positive, points.min(0, initial=np.inf, where=points > 0)
+        )
+        best = Frame.of_best_found(self._union, np.nan_to_num(self._least_positive, posinf=1.0))
+        assert best.reference is not None
+        reference = best.reference[thinned_rows(best.reference)]
+        frame = (self._given or best)._replace(reference=reference, found=True)
+        if not self.frame or not np.array_equal(_points_of(frame), _points_of(self.frame)):
+            self.frame, self._reference, self.revision = frame, frame.scale(reference), self.revision + 1
+
+    def is_self_referential(self, indicator: Indicator) -> bool:
+        """Whether the indicator would only compare a front with itself, as the job has no other."""
+        is_alone = self._first is not None and not self._fronts_differ
+        return is_alone and (indicator.needs_reference_front or self._given is None)
 
     def reference_front(self) -> Front:
         known = self.frame.reference if self.frame else None
         return Front.of(np.empty((0, 2)) if known is None else known)
 
     def losses(self, front: Floats | None) -> Floats:
-        """Each indicator's value, signed so that less is better. Without a front, a run loses everything."""
+        """What decides each indicator's game: less is better. Without a front, a run loses everything."""
         if front is None or not len(front) or not self.frame:
             return np.full(len(self.indicators), np.inf)
-        scaled, far = self.frame.scale(front), np.ones(self.objectives)
-        return self._signs * [
-            indicator.measure(scaled, self._reference, far) for indicator in self.indicators
-        ]
+        scaled, far = self.frame.scale(front), self.frame.reference_point()
+        return np.array([indicator.loss(scaled, self._reference, far) for indicator in self.indicators])
 
     def values(self, losses: Floats) -> Floats:
-        """Losses as the indicators' own values, and missing for a run without a front."""
-        return np.where(np.isposinf(losses).all(axis=-1, keepdims=True), np.nan, losses * self._signs) + 0.0
+        """Rows of losses as the indicators' own values. They are missing where they would say nothing."""
+        values = np.full(losses.shape, np.nan)
+        for column, indicator in enumerate(self.indicators):
+            if not self.is_self_referential(indicator):
+                values[:, column] = indicator.values(losses[:, column]) + 0.0
+        values[np.isposinf(losses).all(axis=1)] = np.nan
+        return values
 
 
 class Played:

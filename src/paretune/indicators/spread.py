@@ -4,10 +4,12 @@ import numpy as np
 
 from paretune.base.arrays import Floats
 from paretune.indicators.indicator import Indicator
+from paretune.indicators.outliers import without_strays
 
 
 class MaximumSpread(Indicator):
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
+        front = without_strays(front, reference)
         low, high = reference.min(axis=0), reference.max(axis=0)
         overlap = np.minimum(front.max(axis=0), high) - np.maximum(front.min(axis=0), low)
         shares = np.maximum(overlap, 0)[high > low] / (high - low)[high > low]

@@ -43,7 +43,7 @@ def analyse(
     report = analyse_report(study, tests, embedding, alpha)
     for name, table in {"tests": tests, "differences": differences, "embedding": embedding}.items():
         job.table(name, table)
-    job.report(report)
+    job.report(lambda: report)
     tested = differences[differences["tested"] > 0]
     job.log(
         {f"always_different.{row.surrogate or 'static'}": row.always_different for row in tested.itertuples()}

@@ -9,13 +9,14 @@ import pandas as pd
 from pydantic import NonNegativeInt
 
 from paretune.base.errors import InputError, JobError, RunError
-from paretune.base.files import expanded, is_run_id, read_mapping, read_text
+from paretune.io.mappings import read_mapping, write_json
+from paretune.io.paths import expanded, is_run_id
+from paretune.io.text import read_text
 from paretune.jobs.auditing import comparison
 from paretune.jobs.auditing.repeat import Orders, Repeater
 from paretune.jobs.machinery.account import DIGESTS_TAG
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.config import LIVE_OBJECT
-from paretune.jobs.machinery.folder import write_json
 from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.report.cells import counted

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from paretune.base.errors import InputError
-from paretune.base.samples import read_sample
+from paretune.io.samples import read_sample
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Job
 from paretune.jobs.machinery.outcome import Outcome
@@ -22,7 +22,7 @@ class Features(Outcome):
 @command
 def features(job: Job, sample: Path, scale: bool, objectives: list[str] | None) -> Features:
     """Compute the 49 landscape features of a table of points with two minimised objectives."""
-    points, values = read_sample(job.input(sample), objectives)
+    points, values, *_ = read_sample(job.input(sample), objectives)
     try:
         check_sample(points, values)
     except InputError as error:
@@ -32,6 +32,6 @@ def features(job: Job, sample: Path, scale: bool, objectives: list[str] | None) 
     table = pd.DataFrame([found])
     report = features_report(found, values, objectives or ["f1", "f2"])
     job.table("features", table)
-    job.report(report)
+    job.report(lambda: report)
     job.log(found)
     return Features(finding=report.finding, overview=table.melt(var_name="feature"), features=table)

@@ -50,7 +50,7 @@ def front(job: Job, problems: Any, problem_options: dict[str, Any], seconds: Pos
     finding = f"Found {counted(summary.points.sum(), 'point')} on {counted(len(chosen), 'front')}."
     if (unproven := summary.problem[~summary.proven]).size:
         finding += f" Not proven within {seconds:g} s, and so only the best found: {', '.join(unproven)}."
-    job.report(front_report(finding, summary, fronts, orders))
+    job.report(lambda: front_report(finding, summary, fronts, orders))
     outcome = Fronts(finding=finding, overview=summary, fronts=fronts, orders=orders)
     if len(chosen) == 1:
         show_middle_choice(outcome, orders)

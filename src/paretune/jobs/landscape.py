@@ -11,7 +11,7 @@ import pandas as pd
 from pydantic import Field
 
 from paretune.base.digests import derive_seed
-from paretune.base.tables import write_table
+from paretune.io.tables import write_table
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.job import Count, Job
 from paretune.jobs.machinery.landscape_setup import checked_checkpoints, checked_problem, players_of
@@ -140,10 +140,10 @@ def landscape(
     for name, table in (tables | {"corners": observed_tables.corners_table(chosen, corners)}).items():
         job.table(name, table)
     _write_samples(job, observed)
-    report = landscape_report(tables["features"], progress)
+    report = landscape_report(tables["features"], progress, players[0].optimiser.settings()["infill"])
     if len(tables["switches"]):
         report = replace(report, sections=[*report.sections, switches_section(tables["switches"], progress)])
-    job.report(report)
+    job.report(lambda: report)
     _log_children(job, players, tables)
     final = progress[progress["evaluations"] == evaluations].groupby(["surrogate", "problem"], sort=False)
     overview = final[_MEASURES].median().groupby("surrogate", sort=False).median()

@@ -79,7 +79,7 @@ def predict(
     report = predict_report(table, importances, skipped, resamples)
     for name, content in {"models": table, "importances": importances, "skipped": skipped}.items():
         job.table(name, content)
-    job.report(report)
+    job.report(lambda: report)
     job.log(table[SCORES].astype(float).median().to_dict())
     overview = (
         table.groupby("surrogate", sort=False)[_HEADLINES].median().reset_index() if models else skipped

@@ -1,7 +1,8 @@
 """The command `rank`."""
 
+import logging
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,10 @@ from typing import Any
 import pandas as pd
 
 from paretune.base.errors import InputError, unknown
-from paretune.base.files import is_run_id, natural_order
+from paretune.indicators.frame import Frame, plain_frames
+from paretune.io.paths import is_run_id
+from paretune.io.result_tables import Columns, Result
+from paretune.io.results import read_results
 from paretune.jobs.machinery.command import command
 from paretune.jobs.machinery.config import defaults
 from paretune.jobs.machinery.job import Job
@@ -19,11 +23,12 @@ from paretune.optimisers.choice import create_optimiser, is_saved, saved_default
 from paretune.problems.own import Instance
 from paretune.problems.problem import Front
 from paretune.rating.contest import Contest
-from paretune.rating.results import read_results
 from paretune.rating.standings import Standings, check_size
 from paretune.report.cells import counted
 from paretune.report.contest import rank_report
 from paretune.runs.optimiser_runs import Player
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -81,33 +86,65 @@ def _play(job: Job, keys: Scored, given: list[Any]) -> tuple[Scoring, Contest, d
     return scoring, contest, {player.name: player.optimiser.settings() for player in players}
 
 
-def _chosen(wanted: Any, present: set[str], what: str) -> list[str]:
-    names = list(map(str, wanted if isinstance(wanted, list | tuple) else [wanted])) if wanted else present
-    if strange := set(names) - present:
-        raise unknown(f"{what} of the results", min(strange), present)
-    return sorted(set(names), key=natural_order)
+def _chosen(wanted: Any, present: Iterable[str], what: str) -> list[str]:
+    known = list(dict.fromkeys(present))
+    names = set(map(str, wanted if isinstance(wanted, list | tuple) else [wanted])) if wanted else set(known)
+    if strange := names - set(known):
+        raise unknown(f"{what} of the results", min(strange), known)
+    return [name for name in known if name in names]
 
 
-def _read(job: Job, keys: Scored, given: Any, path: Path) -> tuple[Scoring, Contest, dict[str, Any]]:
-    results = read_results(job.input(path), job.input)
-    players = _chosen(given, {result.player for result in results}, "player")
-    names = _chosen(keys.problems, {result.problem for result in results}, "problem")
-    results = [result for result in results if result.player in players and result.problem in names]
-    check_size(len(players), max(Counter(result.problem for result in results).values(), default=0))
+def _announce(runs: Sequence[Result], left_out: Sequence[str], path: Path) -> None:
+    """Say how the files were understood, so that a wrong layout shows."""
+    found = pd.DataFrame(
+        [(*run[:2], run.objectives) for run in runs], columns=["problem", "player", "objectives"]
+    )
+    players = [
+        f"{name} ({counted(count, 'run')})" for name, count in found.player.value_counts(sort=False).items()
+    ]
+    widths = found.groupby("problem", sort=False).objectives.max()
+    problems = [f"{name} ({counted(count, 'objective')})" for name, count in widths.items()]
+    lines = [f"Read {path}.", f"Players: {', '.join(players)}", f"Problems: {', '.join(problems)}"]
+    if empty := int((found.objectives == 0).sum()):
+        lines.append(f"Runs without a front, which lose their games: {empty}")
+    log.info("%s", "\n".join([*lines, *(f"Left out: {item}" for item in left_out)]))
+
+
+def _read(
+    job: Job, keys: Scored, given: Any, path: Path, columns: Columns
+) -> tuple[Scoring, Contest, dict[str, Any]]:
     if strange := keys.problem_options.keys() - {"maximise"}:
         raise InputError(f"Results have no problem_options.{min(strange)}; they have only 'maximise'.")
-    widths = {result.problem: result.points.shape[1] for result in results}
-    problems = {
-        name: Instance(name, name, widths[name], **keys.problem_options) for name in names if name in widths
+    results = read_results(job.input(path), job.input, columns)
+    _announce(results.runs, results.left_out, path)
+    players = _chosen(given, (run.player for run in results.runs), "player")
+    names = _chosen(keys.problems, (run.problem for run in results.runs), "problem")
+    runs = [run for run in results.runs if run.player in players and run.problem in names]
+    check_size(len(players), max(Counter(run.problem for run in runs).values(), default=0))
+    widths = {run.problem: run.objectives for run in results.runs if run.objectives}
+    problems = {}
+    for name in dict.fromkeys(run.problem for run in runs):
+        options = {
+            "maximise": [index + 1 for index in results.maximised.get(name, ())]
+        } | keys.problem_options
+        problems[name] = Instance(name, name, widths.get(name, 0), **options)
+    stored = plain_frames(results.frames or {})
+    frames = {
+        name: Frame.from_plain(stored[name], problem)
+        for name, problem in problems.items()
+        if name in stored and problem.maximised == results.maximised[name]
     }
-    scoring = Scoring(job, keys, list(problems.values()))
+    scoring = Scoring(job, keys, list(problems.values()), frames)
     referee = scoring.open(0)
-    fronts = [
-        (result.problem, Front.of(problems[result.problem].as_shown(result.points))) for result in results
-    ]
+
+    def front_of(run: Result) -> Front | None:
+        if run.points is None:
+            return None
+        return Front.of(problems[run.problem].as_shown(run.points) if run.objectives else run.points)
+
     contest = Contest(players, list(referee.scorers.values()))
-    for result, played in zip(results, referee.admit(fronts), strict=True):
-        contest.add(result.player, played, result.run)
+    for run, played in zip(runs, referee.admit([(run.problem, front_of(run)) for run in runs]), strict=True):
+        contest.add(run.player, played, run.run)
     return scoring, contest, {}
 
 
@@ -117,7 +154,9 @@ def _finding(standings: Standings, contest: Contest) -> str:
     others = {2: "the other player", 3: "both others"}.get(
         len(contest.players), f"all {len(contest.players) - 1} others"
     )
-    if standings.too_few_runs:
+    if standings.leaderboard.rating.nunique() == 1:
+        finding = "All players are rated alike, so none is shown to be better than another."
+    elif standings.too_few_runs:
         finding = f"{leader} is rated highest, but there are too few runs for any verdict."
     elif beaten == len(contest.players) - 1:
         finding = f"{leader} is better than {others} on these problems."
@@ -137,22 +176,26 @@ def _finding(standings: Standings, contest: Contest) -> str:
 
 
 @command
-def rank(job: Job, players: Any, keys: Scored, results: Path | None) -> Ranked:
+def rank(
+    job: Job, players: Any, keys: Scored, results: Path | None, columns: dict[str, Any] | None
+) -> Ranked:
     """Rate players in a tournament, or rate fronts that were made elsewhere."""
     if results:
-        scoring, contest, settings = _read(job, keys, players, results)
+        scoring, contest, settings = _read(
+            job, keys, players, results, Columns.checked(columns or {}, "columns.")
+        )
     elif isinstance(players, list | tuple):
         scoring, contest, settings = _play(job, keys, list(players))
     else:
         raise InputError("rank needs a list of players, such as 'players=[default,nsga2]', or results=FILE.")
 
-    standings = contest.standings(job.seed)
+    standings = contest.standings()
     scoring.write_standings(standings)
     tables = scoring.write(contest, standings, fronts=not results)
     scoring.log_players(standings, tables.indicators, settings, "player")
     job.log({"top_win_share": standings.leaderboard.win_share[0]})
-    finding = _finding(standings, contest)
-    job.report(rank_report(finding, standings.leaderboard, standings.pairs, settings, tables))
+    finding = _finding(standings, contest) + tables.caveats
+    job.report(lambda: rank_report(finding, standings.leaderboard, standings.pairs, settings, tables))
     return Ranked(
         finding=finding,
         overview=standings.leaderboard,

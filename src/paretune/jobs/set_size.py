@@ -51,17 +51,15 @@ class _Rankings:
         return joined
 
 
-def _versus_default(
-    contest: Contest, player: str, problems: list[str], seed: int, prefix: str
-) -> dict[str, Any]:
+def _versus_default(contest: Contest, player: str, problems: list[str], prefix: str) -> dict[str, Any]:
     if not problems:
         return dict.fromkeys([f"{prefix}share", f"{prefix}verdict"])
-    result = contest.only([player, "default"], problems).standings(seed).between(player, "default")
+    result = contest.only([player, "default"], problems).standings().between(player, "default")
     return {f"{prefix}share": result.win_share, f"{prefix}verdict": result.verdict}
 
 
 def _sets_table(
-    job: Job, sets: dict[str, list[str]], choices: dict[str, Choice], contest: Contest, overall: Standings
+    sets: dict[str, list[str]], choices: dict[str, Choice], contest: Contest, overall: Standings
 ) -> pd.DataFrame:
     everything = [scorer.problem.name for scorer in contest.scorers]
     largest = f"set {max(sets, key=lambda name: len(sets[name]))}"
@@ -76,9 +74,9 @@ def _sets_table(
             "runs_spent": choices[name].runs_spent,
         }
         row |= board.loc[player, ["rating", "low", "high"]].to_dict()
-        row |= _versus_default(contest, player, everything, job.seed, "")
-        row |= _versus_default(contest, player, members, job.seed, "seen_")
-        row |= _versus_default(contest, player, unseen, job.seed, "unseen_")
+        row |= _versus_default(contest, player, everything, "")
+        row |= _versus_default(contest, player, members, "seen_")
+        row |= _versus_default(contest, player, unseen, "unseen_")
         rows.append(row | {"share_vs_largest": round(share, 6), "error_vs_largest": round(error, 6)})
     return with_parameters(pd.DataFrame(rows), [choice.winner for choice in choices.values()])
 
@@ -110,28 +108,30 @@ def set_size(
         choice = choices[name] = setup.choose(tuning, job.folder / "sets" / str(number))
         parameters = {"set": name, "size": len(members), "problems": members, "best": choice.winner}
         children[name] = job.child(f"set {name}", parameters, "set")
-        if choice.standings:
-            rankings.add(f"repetitions of set {name}", choice.standings, ranking="repetitions", set=name)
+        if tuning.plan.repetitions > 1:
+            among = choice.contest.only(list(tuning.finalists())).standings()
+            rankings.add(f"repetitions of set {name}", among, ranking="repetitions", set=name)
 
     rivals = {f"set {name}": choice.winner for name, choice in choices.items()} | {"default": setup.default}
     contest = tuning.meet(rivals, scoring.problems, scored.runs, "closing")
     for problem in scoring.problems:
-        standings = contest.only(problems=[problem.name]).standings(job.seed)
+        standings = contest.only(problems=[problem.name]).standings()
         rankings.add(f"winners on {problem.name}", standings, ranking="winners", problem=problem.name)
-    scoring.write_standings(overall := contest.standings(job.seed), "overall_")
+    scoring.write_standings(overall := contest.standings(), "overall_")
     tables = scoring.write(contest, overall)
     leaderboard, pairs = rankings.write("leaderboard"), rankings.write("pairs")
 
-    job.table("sets", table := _sets_table(job, sets, choices, contest, overall))
+    job.table("sets", table := _sets_table(sets, choices, contest, overall))
     job.table("sizes", sizes := by_size(table))
     for row in table.to_dict("records"):
         shares = {"win_share_vs_default": row["share"], "unseen_win_share_vs_default": row["unseen_share"]}
         means = scoring.mean_indicators(tables.indicators, f"set {row['set']}")
         children[row["set"]].log(shares | means | {"rating": row["rating"], "search_runs": row["runs_spent"]})
     job.log({"win_share_vs_default": table.share.mean()})
-    finding = size_finding(sizes, contest.only(contest.players[:2]).standings(job.seed).too_few_runs)
+    finding = size_finding(sizes, contest.only(contest.players[:2]).standings().too_few_runs)
+    finding += tables.caveats
     job.report(
-        set_size_report(
+        lambda: set_size_report(
             finding, table, sizes, leaderboard, overall.leaderboard, overall.pairs, rivals, tables
         )
     )

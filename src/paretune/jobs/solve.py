@@ -55,11 +55,8 @@ def solve(job: Job, keys: Scored, optimiser: Any) -> Solved:
         .reset_index()
     )
     finding = f"{player.name} made {counted(keys.runs, 'run')} on {counted(len(problems), 'problem')}."
-    if (outside := medians[medians.get("hypervolume", medians.points) == 0].problem).size:
-        finding += (
-            f" On {', '.join(outside[:5])}, most runs end outside the frame, and so score no hypervolume."
-        )
-    job.report(solve_report(finding, medians, tables, orders))
+    finding += tables.caveats
+    job.report(lambda: solve_report(finding, medians, tables, orders))
     outcome = Solved(
         finding=finding, overview=medians, fronts=tables.fronts, indicators=tables.indicators, orders=orders
     )

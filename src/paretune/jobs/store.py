@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.errors import InputError
-from paretune.base.files import expanded
 from paretune.base.settings import conf
-from paretune.base.tables import write_table
+from paretune.io.paths import expanded
+from paretune.io.tables import write_table
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.runs.store import RunStore
 

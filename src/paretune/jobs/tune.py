@@ -14,12 +14,13 @@ from paretune.rating.standings import Standings
 from paretune.report.ratings import settings_text
 from paretune.report.tuning import SearchTables, tune_report
 from paretune.tuning import history
+from paretune.tuning.importance import importance_table
 from paretune.tuning.tuning import Tuning
 
 
 @dataclass(kw_only=True)
 class Tuned(Outcome):
-    best: dict[str, Any]  # the winner's active parameters
+    best: dict[str, Any]  # the active parameters of the winner, which is the default if nothing beat that
     optimiser: dict[str, Any]  # all its settings, ready for `solve` or `rank`
     verdict: str  # against the default: better, worse or unclear
     history: pd.DataFrame
@@ -91,31 +92,38 @@ def tune(job: Job, scored: Scored, searched: Searched) -> Tuned:
     tuning.search(_Repetitions(job, tuning).log_new_generations)
     job.runner.deadline = None
     choice = setup.choose(tuning, job.folder)
-    if choice.contest and choice.standings:
-        finalists = {name: setup.settings(parameters) for name, parameters in tuning.finalists().items()}
-        scoring.log_players(choice.standings, choice.contest.indicators(), finalists, "finalist")
+    finalists = {name: setup.settings(parameters) for name, parameters in choice.finalists.items()}
+    named = {"default": "default as a finalist"}
+    scoring.log_players(choice.standings, choice.contest.indicators(), finalists, "finalist", named)
 
     rivals = {"tuned": choice.winner, "default": setup.default}
     contest = tuning.meet(rivals, scoring.problems, scored.runs, "closing")
-    standings = contest.only(problems=[problem.name for problem in setup.problems]).standings(job.seed)
+    standings = contest.only(problems=[problem.name for problem in setup.problems]).standings()
     scoring.write_standings(standings)
     tables = scoring.write(contest, standings)
     seen = tables.indicators[tables.indicators.problem.isin([problem.name for problem in setup.problems])]
     scoring.log_players(standings, seen, {name: setup.settings(rivals[name]) for name in rivals}, "player")
-    best = {name: value for name, value in choice.winner.items() if value is not None}
     verdict = standings.between("tuned", "default").verdict
+    returned = setup.default if verdict == "worse" else choice.winner
+    setup.write_best(returned, job.folder)
+    best = {name: value for name, value in returned.items() if value is not None}
     job.log(
         _against_default(standings)
         | scoring.mean_indicators(seen, "tuned")
         | {"search_runs": choice.runs_spent}
     )
     job.tracker.parent.describe({"best": best}, {"verdict": verdict})
-    finding = f"The winner has {settings_text(best)}. {_verdict(standings, 'on new seeds')}"
+    is_default = choice.winner == setup.default
+    if is_default:
+        finding = f"Nothing better than the default was found, so best.yaml holds it: {settings_text(best)}."
+    else:
+        finding = f"The winner has {settings_text(choice.winner)}. {_verdict(standings, 'on new seeds')}"
+        finding += " So best.yaml holds the default instead." * (verdict == "worse")
     if setup.tests:
-        unseen = contest.only(problems=[problem.name for problem in setup.tests]).standings(job.seed)
+        unseen = contest.only(problems=[problem.name for problem in setup.tests]).standings()
         scoring.write_standings(unseen, "test_")
         job.log(_against_default(unseen, "test_"))
-        finding += f" {_verdict(unseen, 'on the test problems')}"
+        finding += "" if is_default else f" {_verdict(unseen, 'on the test problems')}"
     if setup.guessed:
         finding += (
             f" The default takes midpoints and first levels for {', '.join(setup.guessed)}, "
@@ -123,16 +131,19 @@ def tune(job: Job, scored: Scored, searched: Searched) -> Tuned:
         )
     if tuning.cut_short:
         finding += f" The time limit ended the search after {choice.runs_spent} of {plan.runs} runs."
+    finding += tables.caveats
 
-    job.table("importance", importance := history.importance_table(space, tuning.searches, choice.history))
+    importance = pd.DataFrame({"parameter": space.names, "importance": float("nan")})
+    with job.extra("importance.csv"):
+        job.table("importance", importance := importance_table(tuning.searches))
     logarithmic = [parameter.name for parameter in space.parameters if parameter.log]
     search = SearchTables(choice.history, choice.leaders, importance, best, logarithmic)
-    job.report(tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search))
+    job.report(lambda: tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search))
     return Tuned(
         finding=finding,
         overview=standings.leaderboard,
         best=best,
-        optimiser=setup.settings(choice.winner),
+        optimiser=setup.settings(returned),
         verdict=verdict,
         history=choice.history,
         leaderboard=standings.leaderboard,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.arrays import Floats
+from paretune.indicators.outliers import without_absurd_points
 from paretune.indicators.progress import performance
 from paretune.landscapes.feature_names import FEATURES
 from paretune.problems.problem import Front, KnownFront, Problem
@@ -47,7 +48,9 @@ def corners_of(problem: Problem, known: KnownFront | None, runs: Sequence[Observ
         return prescribed
     found = [run.result["objectives"] for run in runs if run.problem is problem]
     front = known.front if known else Front.of(np.vstack([np.empty((0, problem.objectives)), *found]))
-    points = front.objectives if len(front.objectives) else np.full((1, problem.objectives), np.nan)
+    if not len(front.objectives):
+        return np.full(problem.objectives, np.nan), np.full(problem.objectives, np.nan)
+    points = front.objectives if known else without_absurd_points(front.objectives)
     return points.min(axis=0), points.max(axis=0)
 
 

@@ -1,7 +1,5 @@
 """The tables of a landscape study, reduced to medians over its repeats."""
 
-import gzip
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from paretune.base.errors import InputError, unknown
-from paretune.base.tables import cell_error, labels, numbers, read_table, tidy_name
+from paretune.io.tables import ROW_NAMES, cell_error, labels, numbers, read_table, tidy_name
 from paretune.landscapes.feature_names import PAPER_FEATURES
 
 SHIPPED = Path(__file__).with_name("data")
@@ -95,7 +93,9 @@ def _read_features(path: Path, choice: str | Sequence[str]) -> pd.DataFrame:
     landscape = labels(cells, "landscape").astype("str").str.lower()  # Spreadsheets write TRUE.
     if (wrong := ~landscape.isin(LANDSCAPES)).any():
         raise cell_error(cells, "landscape", wrong, f"Use one of: {', '.join(LANDSCAPES)}.")
-    chosen = _chosen_features(path, [name for name in cells if name not in (*SAMPLE_KEYS, "run")], choice)
+    chosen = _chosen_features(
+        path, [name for name in cells if name not in (*SAMPLE_KEYS, *ROW_NAMES, "run")], choice
+    )
     return _parsed(cells, landscape != "static", chosen).assign(landscape=landscape)
 
 
@@ -111,7 +111,4 @@ def read_study(features_file: Path, performance_file: Path, features: str | Sequ
 
 def shipped_study(features: str | Sequence[str]) -> Study:
     """The study that docs/landscape-study.md describes."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name in FILES:
-            Path(folder, name).write_bytes(gzip.decompress((SHIPPED / f"{name}.gz").read_bytes()))
-        return read_study(Path(folder, FILES[0]), Path(folder, FILES[1]), features)
+    return read_study(SHIPPED / f"{FILES[0]}.gz", SHIPPED / f"{FILES[1]}.gz", features)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral
@@ -14,12 +15,13 @@ from filelock import FileLock
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError
-from paretune.base.files import expanded
 from paretune.base.settings import conf
-from paretune.optimisers.ask_tell_state import Evaluation, State
+from paretune.io.paths import expanded
+from paretune.io.samples import columns_by_name
+from paretune.optimisers.ask_tell_state import FORMAT_VERSION, Evaluation, State
 from paretune.optimisers.surrogate_rvea import MOST_IN_BATCH, SurrogateRvea
 from paretune.optimisers.surrogate_search import Search
-from paretune.optimisers.surrogate_start import check_within
+from paretune.optimisers.surrogate_start import check_within, read_evaluations
 from paretune.problems.own import checked_box, checked_objectives, maximised_indices
 from paretune.problems.problem import Front
 
@@ -39,8 +41,6 @@ def _new_state(
     seed: int = conf("", "common")["seed"],
     **settings: Any,
 ) -> State:
-    if "initial" in settings:
-        raise InputError("AskTell has no 'initial'. Pass earlier evaluations to tell().")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed={seed!r} must be a whole number from 0.")
     low, high = checked_box(lower, upper, dimension, "A new AskTell")
@@ -54,12 +54,16 @@ def _new_state(
         ) from None
     numbers = [index + 1 for index in maximised_indices(maximise, count, "AskTell")]
     box = {"lower": low.tolist(), "upper": high.tolist()}
-    return State(format=1, **box, objectives=count, maximise=numbers, seed=seed, settings=plain)
+    return State(format=FORMAT_VERSION, **box, objectives=count, maximise=numbers, seed=seed, settings=plain)
 
 
 def _check_same(path: Path, state: State, given: dict[str, Any]) -> None:
     def flat(one: State) -> dict[str, Any]:
-        return one.settings | one.model_dump(include={"lower", "upper", "objectives", "maximise", "seed"})
+        return (
+            conf("optimiser", "surrogate_rvea")
+            | one.settings
+            | one.model_dump(include={"lower", "upper", "objectives", "maximise", "seed"})
+        )
 
     stored = {key: value for key, value in flat(state).items() if key != "initial"}
     # The file alone never makes us import code.
@@ -102,22 +106,95 @@ def _search(state: State) -> Search:
     return search
 
 
+def _told(state: State, points: Any, values: Any, violations: Any) -> tuple[Floats, Floats, Floats]:
+    """What `tell` was given, as arrays. Tables are matched by their columns' names, and by their index."""
+    if values is None:
+        values = points
+        violations = points.get("violation") if violations is None and hasattr(points, "get") else violations
+    elif violations is None and isinstance(values, pd.DataFrame):
+        violations = values.get("violation")
+    if isinstance(points, pd.DataFrame) and points.index.is_unique:
+        values, violations = (
+            one.loc[points.index]
+            if isinstance(one, pd.DataFrame | pd.Series)
+            and one.index.sort_values().equals(points.index.sort_values())
+            else one
+            for one in (values, violations)
+        )
+    variables, objectives = state.column_names()
+    points = _rows(columns_by_name(points, variables, "points"), len(variables), "points")
+    values = _rows(columns_by_name(values, objectives, "values"), len(objectives), "values")
+    violations = _rows(np.reshape(0 if violations is None else violations, (-1, 1)), 1, "violations")[:, 0]
+    if len(values) != len(points) or len(violations) not in (1, len(points)):
+        raise InputError(f"tell has {len(points)} points, so it needs as many rows of values or violations.")
+    check_within(points, np.array(state.lower), np.array(state.upper), "tell")
+    return points, values, np.resize(violations, len(points))
+
+
+def _record(state: State, points: Floats, values: Floats, violations: Floats) -> None:
+    """New results for a point take the place of its earlier ones, which move to `corrected`."""
+    earlier = defaultdict(list)
+    for one in state.evaluations:
+        earlier[tuple(one.point)].append(one)
+    reach, told = ROUNDING * (np.array(state.upper) - state.lower), []
+    for point, row, violation in zip(points.tolist(), values, violations, strict=True):
+        if same := earlier.get(tuple(point)):
+            asked = same[0].asked
+        else:
+            gaps = np.abs(np.reshape(state.pending, (-1, len(point))) - point)
+            near = np.flatnonzero((gaps <= reach).all(axis=1))
+            asked = state.pending.pop(near[gaps[near].sum(axis=1).argmin()]) if len(near) else point
+        result = (row.tolist(), float(violation)) if np.isfinite([*row, violation]).all() else (None, 0.0)
+        told.append(Evaluation(point=point, asked=asked, values=result[0], violation=result[1]))
+    superseded = [
+        old
+        for point in dict.fromkeys(tuple(one.point) for one in told)
+        for old in earlier[point]
+        if old not in told
+    ]
+    state.corrected += superseded
+    state.evaluations = [one for one in state.evaluations if not any(one is old for old in superseded)]
+    state.evaluations += [one for one in told if one not in earlier[tuple(one.point)]]
+
+
+def _add_initial(state: State, initial: Any) -> None:
+    if isinstance(initial, pd.DataFrame):
+        points, values, violations = _told(state, initial, None, None)
+    else:
+        names = state.objective_names, state.settings.get("variables")
+        box = np.array(state.lower), np.array(state.upper)
+        points, values, given = read_evaluations(Path(initial), *names, *box, state.objectives)
+        violations = np.zeros(len(points)) if given is None else given
+    known = {tuple(one.point) for one in state.evaluations}
+    new = np.array([tuple(point) not in known for point in points.tolist()])
+    _record(state, points[new], values[new], violations[new])
+
+
 class AskTell:
     """A search whose state is the file `path`. Each call reads and writes it, under a lock.
 
     A new file needs `lower` and `upper`. It also takes `dimension`, `objectives` (a count), `maximise`
     (objectives by number, from 1), `seed`, and the keys of surrogate_rvea; `surrogate` starts as `adaptive`.
+    The evaluations in the table `initial` are told, unless the file has their points already.
     An existing file needs nothing else, and refuses settings that differ from its own.
     """
 
     def __init__(self, path: str | Path, lower: Any = None, upper: Any = None, **settings: Any) -> None:
         self.path = expanded(path).resolve()
         given = {key: value for key, value in {"lower": lower, "upper": upper}.items() if value is not None}
+        initial = settings.pop("initial", None)
+        columns = settings.pop("objectives") if isinstance(settings.get("objectives"), list | tuple) else None
+        settings |= {"objectives": len(columns)} if columns else {}
         with self._turn():
-            if self.path.exists():
-                _check_same(self.path, State.read(self.path), given | settings)
+            if exists := self.path.exists():
+                _check_same(self.path, state := State.read(self.path), given | settings)
             else:
-                _new_state(**given, **settings).write(self.path)
+                state = _new_state(**given, **settings)
+                state.objective_names = list(columns or ())
+            if initial is not None:
+                _add_initial(state, initial)
+            if initial is not None or not exists:
+                state.write(self.path)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -143,37 +220,15 @@ class AskTell:
             state.write(self.path)
         return points
 
-    def tell(self, points: Any, values: Any, violations: Any = 0.0) -> None:
+    def tell(self, points: Any, values: Any = None, violations: Any = None) -> None:
         """Record evaluations, asked for or not, in any order. NaN marks a failure.
 
-        A violation above 0 marks a point as infeasible. Telling the same result again changes nothing.
+        A violation above 0 marks a point as infeasible. Tables are read by their columns' names, and one
+        table may hold everything. Telling a point again corrects it.
         """
         with self._turn():
             state = State.read(self.path)
-            lower, upper = np.array(state.lower), np.array(state.upper)
-            points, values = _rows(points, len(lower), "points"), _rows(values, state.objectives, "values")
-            violations = _rows(np.reshape(violations, (-1, 1)), 1, "violations")[:, 0]
-            if len(values) != len(points) or len(violations) not in (1, len(points)):
-                raise InputError(
-                    f"tell has {len(points)} points, so it needs as many rows of values or violations."
-                )
-            check_within(points, lower, upper, "tell")
-            seen = {repr((one.point, one.values, one.violation)) for one in state.evaluations}
-            for point, row, violation in zip(points, values, np.resize(violations, len(points)), strict=True):
-                result = (
-                    (row.tolist(), float(violation)) if np.isfinite([*row, violation]).all() else (None, 0.0)
-                )
-                if repr((point.tolist(), *result)) not in seen:
-                    gaps = np.abs(np.reshape(state.pending, (-1, len(lower))) - point)
-                    near = np.flatnonzero((gaps <= ROUNDING * (upper - lower)).all(axis=1))
-                    asked = (
-                        state.pending.pop(near[gaps[near].sum(axis=1).argmin()])
-                        if len(near)
-                        else point.tolist()
-                    )
-                    state.evaluations.append(
-                        Evaluation(point=point.tolist(), asked=asked, values=result[0], violation=result[1])
-                    )
+            _record(state, *_told(state, points, values, violations))
             state.write(self.path)
 
     def pending(self) -> Floats:
@@ -184,21 +239,17 @@ class AskTell:
     def evaluations(self) -> pd.DataFrame:
         """All that was told, as x1, ..., f1, ..., violation. The objectives of a failure are missing."""
         state = State.read(self.path)
-        names = [
-            f"{letter}{at + 1}"
-            for letter, count in (("x", len(state.lower)), ("f", state.objectives))
-            for at in range(count)
-        ]
+        variables, objectives = state.column_names()
         rows = [
             [*one.point, *(one.values or [np.nan] * state.objectives), one.violation]
             for one in state.evaluations
         ]
-        return pd.DataFrame(rows, columns=[*names, "violation"], dtype=float)
+        return pd.DataFrame(rows, columns=[*variables, *objectives, "violation"], dtype=float)
 
     def front(self) -> pd.DataFrame:
         """The feasible, non-dominated rows of `evaluations`."""
         state, table = State.read(self.path), self.evaluations()
-        values = table.filter(regex=r"^f\d").to_numpy(copy=True)
+        values = table[state.column_names()[1]].to_numpy(copy=True)
         values[:, [number - 1 for number in state.maximise]] *= -1
         return table.iloc[Front.of(values, np.arange(len(table)), table["violation"].to_numpy()).solutions]
 

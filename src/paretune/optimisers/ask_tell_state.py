@@ -7,8 +7,10 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError, model_validator
 
 from paretune.base.errors import InputError, check_format
-from paretune.base.files import read_text
+from paretune.io.text import read_text
 from paretune.surrogates.surrogate import Switch
+
+FORMAT_VERSION = 2
 
 
 class _Plain(BaseModel):
@@ -23,7 +25,7 @@ class Evaluation(_Plain):
 
 
 class State(_Plain):
-    format: Literal[1]
+    format: Literal[1, 2]
     lower: list[float]
     upper: list[float]
     objectives: int
@@ -32,6 +34,8 @@ class State(_Plain):
     settings: dict[str, Any]
     pending: list[list[float]] = []
     evaluations: list[Evaluation] = []
+    corrected: list[Evaluation] = []  # what was told before a correction, so that nothing is lost
+    objective_names: list[str] = []
     switches: list[tuple[int, Switch]] = []  # each after so many evaluations
 
     @model_validator(mode="after")
@@ -42,6 +46,11 @@ class State(_Plain):
             raise ValueError("a point or its values have the wrong length")
         return self
 
+    def column_names(self) -> tuple[list[str], list[str]]:
+        """Of the variables and of the objectives."""
+        variables = self.settings.get("variables") or [f"x{at + 1}" for at in range(len(self.lower))]
+        return variables, self.objective_names or [f"f{at + 1}" for at in range(self.objectives)]
+
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
@@ -49,7 +58,7 @@ class State(_Plain):
         except ValidationError as error:
             first = min(error.errors(), key=lambda one: one["loc"] != ("format",))
             if first["loc"] == ("format",) and isinstance(first["input"], int):
-                check_format(path, first["input"], 1)
+                check_format(path, first["input"], FORMAT_VERSION)
             where = ".".join(map(str, first["loc"])) or "the file"
             raise InputError(
                 f"{path} is not the state of an AskTell ({where}: {first['msg']}). Mend it, or name another."
@@ -59,7 +68,7 @@ class State(_Plain):
         """A kill or a power cut leaves either the old file or the new one."""
         draft = path.with_name(f".{path.name}.draft")
         with draft.open("w", encoding="utf-8") as file:
-            file.write(self.model_dump_json())
+            file.write(self.model_copy(update={"format": FORMAT_VERSION}).model_dump_json())
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -4,20 +4,26 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from paretune.base import user_code
 from paretune.base.errors import InputError, check_format
-from paretune.base.files import expanded, is_run_id, read_mapping
 from paretune.base.package import choices
+from paretune.external import user_code
+from paretune.io.mappings import read_mapping
+from paretune.io.paths import expanded, is_run_id
+from paretune.optimisers.foreign import with_parameters
 from paretune.optimisers.optimiser import Optimiser
 
-FORMAT_VERSION = 1  # of best.yaml
+FORMAT_VERSION = 2  # of best.yaml
 Fetch = Callable[[Any, str], Path]
 
 
-def _saved_settings(path: Path) -> dict[str, Any]:
+def _saved(path: Path) -> dict[str, Any]:
     content = read_mapping(path)
     check_format(path, content.get("format", FORMAT_VERSION), FORMAT_VERSION)
-    settings = content.get("optimiser")
+    return read_mapping(path, yaml_1_1=True) if content.get("format") == 1 else content
+
+
+def _saved_settings(path: Path) -> dict[str, Any]:
+    settings = _saved(path).get("optimiser")
     if not isinstance(settings, dict):
         raise InputError(
             f"{path} needs 'optimiser:' with its settings below, as in a tuning job's best.yaml."
@@ -55,6 +61,6 @@ def create_optimiser(given: Any, fetch: Fetch) -> Optimiser:
 
 def saved_default(path: Path) -> dict[str, Any]:
     """The settings of the default that a saved winner was tuned against."""
-    changes = read_mapping(path).get("default")
+    changes = _saved(path).get("default")
     settings = _saved_settings(path)
-    return settings | changes if isinstance(changes, dict) else {"kind": settings["kind"]}
+    return with_parameters(settings, changes) if isinstance(changes, dict) else {"kind": settings["kind"]}

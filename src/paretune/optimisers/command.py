@@ -4,14 +4,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from paretune.base import programs
+import numpy as np
+
 from paretune.base.errors import InputError
+from paretune.external import programs
 from paretune.optimisers import foreign
+from paretune.optimisers.meter import Meter
+from paretune.optimisers.optimiser import Returned
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front, Problem
+from paretune.problems.problem import Problem
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, float):  # Like irace, we never pass an exponent.
+        return np.format_float_positional(value, trim="0")
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -26,7 +32,7 @@ class Command(foreign.Foreign):
         return programs.split_command(self.command, "optimiser.command")
 
     def check(self, problem: Problem, evaluations: int) -> None:
-        used, parameters = programs.placeholders(self._arguments()), self.model_extra or {}
+        used, parameters = programs.placeholders(self._arguments()), self.all_parameters()
         if strange := used - {"problem", "seed", "evaluations", "parameters", *parameters}:
             raise InputError(
                 f"optimiser.command has {{{min(strange)}}}. It may have {{problem}}, {{seed}}, "
@@ -44,7 +50,7 @@ class Command(foreign.Foreign):
     def _switched_parameters(self) -> list[str]:
         """A switch that ends in a space is an argument apart from its value."""
         arguments = []
-        for name, value in self.parameters().items():
+        for name, value in self.active_parameters().items():
             switch = self.switches.get(name, f"--{name} ")
             words = switch.split()
             if not words:
@@ -55,21 +61,21 @@ class Command(foreign.Foreign):
                 arguments += [*words[:-1], words[-1] + _text(value)]
         return arguments
 
-    def run(self, problem: Instance, evaluations: int, seed: int) -> Front:
+    def search(self, meter: Meter, seed: int) -> Returned:
         values: dict[str, Any] = {
-            name: [] if v is None else _text(v) for name, v in (self.model_extra or {}).items()
+            name: [] if v is None else _text(v) for name, v in self.all_parameters().items()
         }
-        values |= {"problem": problem.reference, "seed": str(seed), "evaluations": str(evaluations)}
+        values |= {"problem": meter.reference, "seed": str(seed), "evaluations": str(meter.budget)}
         arguments = programs.substitute(
             self._arguments(), values | {"parameters": self._switched_parameters()}
         )
-        return foreign.reported_front(programs.run_program(arguments, self.timeout), None, problem)
+        return foreign.checked_rows(programs.run_program(arguments, self.timeout), None, meter.problem)
 
     def time_limit(self) -> None:
-        """The program is ended by `run` itself, which keeps its error output."""
+        """The program is ended by `search` itself, which keeps its error output."""
 
     def user_files(self) -> list[Path]:
         return programs.named_files(self._arguments()) + super().user_files()
 
     def declaring(self, switches: Mapping[str, str]) -> Self:
-        return self.having({"switches": self.switches | dict(switches)})
+        return self.checked(self.settings() | {"switches": self.switches | dict(switches)}, "optimiser.")

@@ -7,12 +7,22 @@ from typing import Any, Self
 import numpy as np
 from pydantic import ConfigDict, PositiveFloat
 
-from paretune.base import user_code
 from paretune.base.digests import digest, file_digest
 from paretune.base.errors import RunError
-from paretune.optimisers.optimiser import Optimiser
-from paretune.problems.own import MAX_OBJECTIVES, Instance
-from paretune.problems.problem import Front, Problem
+from paretune.external import user_code
+from paretune.optimisers.optimiser import Optimiser, Returned
+from paretune.problems.own import MAX_OBJECTIVES
+from paretune.problems.problem import Problem
+
+_OWN_KEYS = {"kind", "command", "switches", "function", "timeout", "sources", "parameters"}
+
+
+def with_parameters(settings: Mapping[str, Any], parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings with other parameters. Those named like a key of the optimiser go under `parameters`."""
+    nested = dict(settings.get("parameters") or {})
+    nested |= {name: value for name, value in parameters.items() if name in _OWN_KEYS or name in nested}
+    beside = {name: value for name, value in parameters.items() if name not in nested}
+    return {**settings, **beside} | ({"parameters": nested} if nested else {})
 
 
 class Foreign(Optimiser):
@@ -22,13 +32,19 @@ class Foreign(Optimiser):
 
     timeout: PositiveFloat | None
     sources: list[str | Path] | str
+    parameters: dict[str, Any]
 
-    def parameters(self) -> dict[str, Any]:
-        """The active ones."""
-        return {name: value for name, value in (self.model_extra or {}).items() if value is not None}
+    def all_parameters(self) -> dict[str, Any]:
+        return (self.model_extra or {}) | self.parameters
+
+    def active_parameters(self) -> dict[str, Any]:
+        return {name: value for name, value in self.all_parameters().items() if value is not None}
+
+    def own_defaults(self) -> dict[str, Any]:
+        return self.active_parameters()
 
     def having(self, parameters: Mapping[str, Any]) -> Self:
-        return self.checked(self.settings() | dict(parameters), "optimiser.")
+        return self.checked(with_parameters(self.settings(), parameters), "optimiser.")
 
     def time_limit(self) -> float | None:
         return self.timeout
@@ -40,15 +56,15 @@ class Foreign(Optimiser):
         return digest(super().version(), [file_digest(file) for file in self.user_files()])
 
 
-def reported_front(objectives: Any, solutions: Any, problem: Problem) -> Front:
-    """The front of what a user's algorithm reports, if that makes sense for the problem."""
+def checked_rows(objectives: Any, solutions: Any, problem: Problem) -> Returned:
+    """What a user's algorithm reports, if that makes sense for the problem."""
     try:
         values = np.atleast_2d(np.asarray(objectives, np.float64))
         solutions = None if solutions is None else np.atleast_2d(np.asarray(solutions))
     except (TypeError, ValueError):
         raise RunError(f"It gave {objectives!r:.200}, and not rows of objective values.") from None
     if not values.size:
-        return Front.of(np.empty((0, problem.objectives or 2)))
+        return np.empty((0, problem.objectives or 2)), None
     least = max([2, *(index + 1 for index in problem.maximised)])
     allowed = [problem.objectives] if problem.objectives else range(least, MAX_OBJECTIVES + 1)
     if values.ndim != 2 or values.shape[1] not in allowed:
@@ -56,8 +72,8 @@ def reported_front(objectives: Any, solutions: Any, problem: Problem) -> Front:
             f"It gave rows of {values.shape[-1]} values. "
             f"Each needs {problem.objectives or f'at least {least}'}."
         )
-    if not np.isfinite(values).all():
-        raise RunError("It gave objective values that are not finite.")
-    if solutions is not None and (len(solutions) != len(values) or solutions.dtype.kind not in "biuf"):
+    if solutions is not None and (
+        solutions.ndim != 2 or len(solutions) != len(values) or solutions.dtype.kind not in "biuf"
+    ):
         raise RunError("Its solutions must be rows of numbers, one per row of objective values.")
-    return Front.of(problem.as_shown(values) if isinstance(problem, Instance) else values, solutions)
+    return values, solutions

@@ -1,19 +1,20 @@
 """A user's Python function as the optimiser."""
 
 import inspect
-import random
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
-from paretune.base import user_code
 from paretune.base.digests import digest
 from paretune.base.errors import InputError
+from paretune.external import user_code
 from paretune.optimisers import foreign
+from paretune.optimisers.meter import Meter
+from paretune.optimisers.optimiser import Returned
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front, Problem
+from paretune.problems.problem import Problem
 
 
 class Function(foreign.Foreign):
@@ -26,7 +27,7 @@ class Function(foreign.Foreign):
     def check(self, problem: Problem, evaluations: int) -> None:
         try:
             inspect.signature(user_code.load(self.function)).bind_partial(
-                problem, evaluations, 0, **self.parameters()
+                problem, evaluations, 0, **self.active_parameters()
             )
         except TypeError as error:
             raise InputError(
@@ -35,17 +36,14 @@ class Function(foreign.Foreign):
 
     def own_defaults(self) -> dict[str, Any]:
         parameters = list(inspect.signature(user_code.load(self.function)).parameters.values())[3:]
-        return {p.name: p.default for p in parameters if p.default is not p.empty} | self.parameters()
+        return {p.name: p.default for p in parameters if p.default is not p.empty} | self.active_parameters()
 
-    def run(self, problem: Problem, evaluations: int, seed: int) -> Front:
-        random.seed(seed)
-        np.random.seed(seed)  # noqa: NPY002 (for functions that draw from the global state)
-        given = problem.reference if isinstance(problem, Instance) else problem
-        result = user_code.load(self.function)(given, evaluations, seed, **self.parameters())
+    def search(self, meter: Meter, seed: int) -> Returned:
+        given = meter.reference if isinstance(meter.problem, Instance) else meter
+        result = user_code.load(self.function)(given, meter.budget, seed, **self.active_parameters())
         has_solutions = isinstance(result, tuple) and len(result) == 2 and np.ndim(result[0]) == 2
-        return foreign.reported_front(
-            result[0] if has_solutions else result, result[1] if has_solutions else None, problem
-        )
+        objectives, solutions = result if has_solutions else (result, None)
+        return foreign.checked_rows(objectives, solutions, meter.problem)
 
     def label(self) -> str:
         return user_code.name_of(self.function)

@@ -1,13 +1,26 @@
 """The interface of every optimiser."""
 
+import random
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
+from paretune.base.arrays import Array, Floats
 from paretune.base.digests import source_digest
 from paretune.base.settings import Component
+from paretune.optimisers.meter import Meter
 from paretune.problems.problem import Front, Problem
+
+Returned = tuple[Floats, Array | None]  # rows of objectives, and perhaps the solution behind each
+
+
+def seed_global_generators(seed: int) -> None:
+    """For a user's code that draws from them."""
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
 
 
 class Optimiser(Component):
@@ -24,8 +37,18 @@ class Optimiser(Component):
         """Raise InputError if these settings cannot run on the problem with this budget."""
 
     @abstractmethod
+    def search(self, meter: Meter, seed: int) -> Returned:
+        """Spend `meter.budget` evaluations through `meter.evaluate`, and return the points worth keeping."""
+
     def run(self, problem: Any, evaluations: int, seed: int) -> Front:
-        """One run. The same arguments always give the same front."""
+        """One run, under the rules of the Meter. The same arguments always give the same front."""
+        seed_global_generators(seed)
+        meter = Meter(problem, evaluations)
+        return meter.front(*self.search(meter, seed))
+
+    def inert(self, problem: Problem) -> set[str]:
+        """The parameters of the shipped spaces that change nothing on this problem."""
+        return set()
 
     def version(self) -> str:
         """A digest of the code and files that decide a run. It is the same for any tuned parameters."""
@@ -44,7 +67,11 @@ class Optimiser(Component):
         return None
 
     def label(self) -> str:
-        """The name of its player, and of its usual space in conf/space."""
+        """The name of its player."""
+        return self.kind
+
+    def usual_space(self) -> str:
+        """The name of its space, which conf/space may lack."""
         return self.kind
 
     def declaring(self, switches: Mapping[str, str]) -> Self:

@@ -2,27 +2,35 @@
 
 import copy
 import importlib
-import inspect
+from collections.abc import Mapping
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field, PositiveFloat
 
-from paretune.base import user_code
 from paretune.base.digests import digest
 from paretune.base.directions import even_weights
 from paretune.base.errors import InputError, unknown
+from paretune.base.package import choices
+from paretune.base.settings import conf
+from paretune.external import user_code
 from paretune.optimisers import foreign
+from paretune.optimisers.meter import Meter
+from paretune.optimisers.optimiser import Returned
 from paretune.optimisers.pymoo_bridge import (
     VARIATION,
-    as_pymoo_problem,
+    MeteredProblem,
     operators,
     own_variation,
-    population_front,
+    seeded_ties,
+    set_up,
 )
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front, Problem
+from paretune.problems.problem import Problem, RealProblem
+from paretune.problems.pymoo_problem import constructor_parameters
 
 ALGORITHMS = {
     "nsga2": "nsga2:NSGA2",
@@ -37,17 +45,8 @@ ALGORITHMS = {
     "gde3": "gde3:GDE3",
     "pymoo_moead": "moead:MOEAD",
 }
+_MARK = 0.4321
 Probability = Annotated[float, Field(ge=0, le=1)]
-
-
-def _constructor_keys(algorithm: Any) -> set[str]:
-    """pymoo ignores keywords that it doesn't know, so a misspelt parameter would tune nothing."""
-    callables = list(algorithm.__mro__) if inspect.isclass(algorithm) else [algorithm]
-    return {key for function in callables for key in inspect.signature(function).parameters} - {
-        "self",
-        "args",
-        "kwargs",
-    }
 
 
 class Pymoo(foreign.Foreign):
@@ -71,49 +70,65 @@ class Pymoo(foreign.Foreign):
         module, _, name = ALGORITHMS[self.algorithm].partition(":")
         return getattr(importlib.import_module(f"pymoo.algorithms.moo.{module}"), name)
 
-    def _build(self, problem: Problem) -> Any:
+    def _build(self, problem: Problem, variation: Mapping[str, float] | None = None) -> Any:
         constructor = self._constructor()
-        keys = _constructor_keys(constructor)
-        if strange := self.parameters().keys() - keys:
-            raise unknown(f"parameter of {self.label()}", min(strange), keys | type(self).model_fields.keys())
-        signature = inspect.signature(constructor).parameters
-        size: dict[str, Any] = {"pop_size": self.population} if "pop_size" in keys else {}
+        signature = constructor_parameters(constructor)
+        if strange := self.active_parameters().keys() - signature.keys():
+            known = signature.keys() | type(self).model_fields.keys()
+            raise unknown(f"parameter of {self.label()}", min(strange), known)
+        size: dict[str, Any] = {"pop_size": self.population} if "pop_size" in signature else {}
         if "ref_dirs" in signature:
             size = {"ref_dirs": even_weights(self.population, problem.objectives).copy()}
-        variation = {key: getattr(self, key) for key in VARIATION if getattr(self, key) is not None}
+        variation = variation or {
+            key: getattr(self, key) for key in VARIATION if getattr(self, key) is not None
+        }
         try:
-            return constructor(**size | operators(problem, signature, variation) | self.parameters())
+            return constructor(**size | operators(problem, signature, variation) | self.active_parameters())
         except Exception as error:
             raise InputError(f"pymoo cannot build {self.label()}: {error!r}") from error
 
     def check(self, problem: Problem, evaluations: int) -> None:
         if isinstance(problem, Instance):
             raise InputError(f"pymoo needs real vectors or a test order, and {problem.name} is neither.")
-        self._build(problem)
+        algorithm = copy.deepcopy(self._build(problem))
+        if not isinstance(problem, RealProblem) and "crossover" in self.inert(problem):
+            raise InputError(f"{self.label()} varies only real vectors, and {problem.name} is a test order.")
+        try:
+            set_up(algorithm, MeteredProblem(Meter(problem, evaluations)), 0)
+        except Exception as error:
+            raise InputError(f"{self.label()} cannot run on {problem.name}: {error}") from error
 
-    def run(self, problem: Problem, evaluations: int, seed: int) -> Front:
+    def inert(self, problem: Problem) -> set[str]:
+        """An algorithm may take an operator and ignore it, so this looks at where marked ones end up."""
+        signature, inert = constructor_parameters(self._constructor()), set(VARIATION)
+        with suppress(InputError):
+            mating = getattr(self._build(problem, dict.fromkeys(VARIATION, _MARK)), "mating", None)
+            for key, (role, setting) in VARIATION.items():
+                inert -= {key} if getattr(getattr(mating, role, None), setting, None) == _MARK else set()
+        inert |= set() if isinstance(problem, RealProblem) else {"crossover_index", "mutation_index"}
+        inert |= set() if {"pop_size", "ref_dirs"} & signature.keys() else {"population"}
+        return inert | conf("space", "pymoo")["parameters"].keys() - {*VARIATION, "population", *signature}
+
+    def search(self, meter: Meter, seed: int) -> Returned:
         # The constructors' default operators are shared, and some keep state from run to run.
-        algorithm, wrapped = copy.deepcopy(self._build(problem)), as_pymoo_problem(problem)
-        algorithm.setup(wrapped, termination=("n_eval", evaluations), seed=seed)
-        # pymoo would finish its last generation, and so give large populations more evaluations.
-        while (left := evaluations - algorithm.evaluator.n_eval) > 0 and algorithm.has_next():
-            children = algorithm.ask()
-            if children is None:
-                break
-            cut = hasattr(children, "__len__") and len(children) > left
-            children = algorithm.evaluator.eval(
-                wrapped, children[:left] if cut else children, algorithm=algorithm
-            )
-            if cut:
-                return population_front([*(algorithm.pop if algorithm.is_initialized else ()), *children])
-            algorithm.tell(children)
-        return population_front([*algorithm.pop, *algorithm.opt])
+        algorithm, problem = copy.deepcopy(self._build(meter.problem)), MeteredProblem(meter)
+        with seeded_ties(seed):
+            set_up(algorithm, problem, seed)
+            while meter.asked < meter.budget and algorithm.has_next():
+                if (children := algorithm.ask()) is None:
+                    break
+                algorithm.tell(algorithm.evaluator.eval(problem, children, algorithm=algorithm))
+        members = [*algorithm.pop, *algorithm.opt]
+        return np.array([member.F for member in members]), np.array([member.X for member in members])
 
     def own_defaults(self) -> dict[str, Any]:
-        signature = inspect.signature(self._constructor()).parameters
+        signature = constructor_parameters(self._constructor())
         plain = {key: p.default for key, p in signature.items() if isinstance(p.default, int | float | str)}
         given = {key: value for key, value in self.settings().items() if value is not None}
-        return plain | own_variation(signature) | given
+        return plain | own_variation(signature) | given | self.active_parameters()
+
+    def usual_space(self) -> str:
+        return self.algorithm if self._is_named() and self.algorithm in choices("space") else self.kind
 
     def label(self) -> str:
         return self.algorithm if self._is_named() else user_code.name_of(self.algorithm)

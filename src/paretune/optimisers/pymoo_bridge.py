@@ -2,8 +2,11 @@
 
 import copy
 import inspect
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from pymoo.config import Config
@@ -16,9 +19,11 @@ from pymoo.operators.mutation.pm import PM
 from pymoo.operators.sampling.rnd import PermutationRandomSampling
 
 from paretune.base.arrays import Array
-from paretune.problems.problem import Front, Problem, RealProblem
+from paretune.optimisers.meter import Meter
+from paretune.problems.problem import Problem, RealProblem
 
 Config.warnings["not_compiled"] = False
+_WORSE_THAN_ANY = 1e12  # until an evaluation has succeeded
 Signature = Mapping[str, inspect.Parameter]
 VARIATION = {
     "crossover": ("crossover", "prob"),
@@ -28,39 +33,55 @@ VARIATION = {
 }
 
 
-class _Reals(PymooBase):
-    def __init__(self, problem: RealProblem) -> None:
-        constraints = int(problem.constrained)
-        super().__init__(
-            len(problem.lower), problem.objectives, constraints, xl=problem.lower, xu=problem.upper
-        )
-        self.ours = problem
+class MeteredProblem(PymooBase):
+    """pymoo's algorithms break on NaN and infinity, so a failed point becomes worse than all before it."""
+
+    def __init__(self, meter: Meter) -> None:
+        problem, self.meter = meter.problem, meter
+        if isinstance(problem, RealProblem):
+            shape = {"n_ieq_constr": int(problem.constrained), "xl": problem.lower, "xu": problem.upper}
+            super().__init__(len(problem.lower), problem.objectives, **shape)
+        else:
+            super().__init__(problem.size, problem.objectives, xl=0, xu=problem.size - 1, vtype=int)
+        self._best, self._worst = np.full((2, problem.objectives + 1), [[np.inf], [-np.inf]])
 
     def _evaluate(self, points: Array, out: dict[str, Any], *_: Any, **__: Any) -> None:
-        objectives, violation = self.ours.evaluate(points)
-        out["F"] = np.where(np.isnan(objectives), np.inf, objectives)
+        first, second = self.meter.evaluate(points)
+        values = np.column_stack([second, np.zeros(len(points))] if self.vtype is int else [first, second])
+        succeeded = np.isfinite(values).all(axis=1, keepdims=True)
+        self._best = np.minimum(self._best, values.min(axis=0, where=succeeded, initial=np.inf))
+        self._worst = np.maximum(self._worst, values.max(axis=0, where=succeeded, initial=-np.inf))
+        if not succeeded.all():
+            spans = np.where(self._worst > self._best, self._worst - self._best, 1)
+            if not np.isfinite(self._worst).all():
+                spans = spans * _WORSE_THAN_ANY
+            # Some algorithms divide by the range of their population, or by the distance between members.
+            apart = 1 + 1e-3 * np.random.default_rng(self.meter.asked).random(values.shape)
+            values = np.where(succeeded, values, np.nan_to_num(self._worst, neginf=0) + spans * apart)
+        out["F"] = values[:, :-1]
         if self.n_ieq_constr:
-            out["G"] = violation
-
-
-class _Orders(PymooBase):
-    def __init__(self, problem: Any) -> None:
-        super().__init__(problem.size, problem.objectives, xl=0, xu=problem.size - 1, vtype=int)
-        self.ours = problem
-
-    def _evaluate(self, orders: Array, out: dict[str, Any], *_: Any, **__: Any) -> None:
-        out["F"] = self.ours.evaluate(orders)[1]
+            out["G"] = values[:, -1]
 
 
 class _RepairOrders(Repair):
-    def _do(self, problem: _Orders, orders: Array, **_: Any) -> Array:
-        return problem.ours.evaluate(orders)[0]
+    def _do(self, problem: MeteredProblem, orders: Array, **_: Any) -> Array:
+        return problem.meter.problem.evaluate(orders)[0]
 
 
-def as_pymoo_problem(problem: Problem) -> PymooBase:
-    if hasattr(problem, "original") and not problem.maximised:
-        return problem.original
-    return _Reals(problem) if isinstance(problem, RealProblem) else _Orders(problem)
+def set_up(algorithm: Any, problem: MeteredProblem, seed: int) -> None:
+    termination = ("n_eval", problem.meter.budget)
+    if any(cls.__name__ == "RVEA" for cls in type(algorithm).__mro__):  # Its own count is a generation short.
+        after_first = max(problem.meter.budget - algorithm.pop_size, 0)
+        termination = ("n_gen", 1 + math.ceil(after_first / algorithm.n_offsprings))
+    algorithm.setup(problem, termination=termination, seed=seed)
+
+
+@contextmanager
+def seeded_ties(seed: int) -> Iterator[None]:
+    """Some of pymoo's operators break ties with a generator of their own, which they leave unseeded."""
+    usual, ties = np.random.default_rng, np.random.default_rng([seed, 1])
+    with patch.object(np.random, "default_rng", lambda seed=None: ties if seed is None else usual(seed)):
+        yield
 
 
 def own_variation(signature: Signature) -> dict[str, float]:
@@ -89,8 +110,3 @@ def operators(problem: Problem, signature: Signature, variation: Mapping[str, fl
             chosen.setdefault(role, copy.deepcopy(own) if hasattr(own, "prob") else usual), setting, value
         )
     return chosen
-
-
-def population_front(members: Sequence[Any]) -> Front:
-    objectives, solutions, violation = (np.array([m.get(key) for m in members]) for key in ("F", "X", "CV"))
-    return Front.of(objectives, solutions, violation[:, 0])

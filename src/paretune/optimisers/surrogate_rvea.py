@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from pydantic import Field
@@ -12,15 +12,17 @@ from pydantic import Field
 from paretune.base.arrays import Floats
 from paretune.base.digests import digest, file_digest, source_digest
 from paretune.base.errors import InputError, RunError
-from paretune.base.files import reading
 from paretune.base.settings import choices, conf
-from paretune.base.user_code import identity, source_files
-from paretune.optimisers.optimiser import Optimiser
+from paretune.external.user_code import identity, source_files
+from paretune.io.paths import expanded
+from paretune.io.text import reading
+from paretune.optimisers.meter import Meter
+from paretune.optimisers.optimiser import Optimiser, Returned
 from paretune.optimisers.rvea_search import Rvea
 from paretune.optimisers.surrogate_archive import Archive
 from paretune.optimisers.surrogate_search import Search
 from paretune.optimisers.surrogate_start import read_initial
-from paretune.problems.problem import Front, Problem, RealProblem
+from paretune.problems.problem import Problem, RealProblem
 from paretune.surrogates.choice import surrogate_of
 from paretune.surrogates.surrogate import Surrogate
 
@@ -49,6 +51,7 @@ class SurrogateRvea(Optimiser):
     start: int = Field(ge=2, le=100_000)
     initial: str | Path | None
     objectives: list[str] | None
+    variables: list[str] | None
     batch: int = Field(ge=1, le=MOST_IN_BATCH)
     archive: int | None = Field(ge=4)
     population: int = Field(ge=2, le=2_000)
@@ -88,7 +91,9 @@ class SurrogateRvea(Optimiser):
         """A new search that knows the `initial` evaluations."""
         search = self.new_search(problem.lower, problem.upper, problem.objectives, seed)
         if self.initial:
-            points, values, violations = read_initial(Path(self.initial), self.objectives, problem)
+            points, values, violations = read_initial(
+                Path(self.initial), self.objectives, self.variables, problem
+            )
             for point in points:
                 search.archive.claim(point)
             search.archive.add(points, values, violations)
@@ -109,8 +114,10 @@ class SurrogateRvea(Optimiser):
                 )
             yield spent, search
 
-    def run(self, problem: RealProblem, evaluations: int, seed: int) -> Front:
-        _, search = deque(self.cycles(problem, evaluations, seed), maxlen=1).pop()
+    def search(self, meter: Meter, seed: int) -> Returned:
+        if self.initial:
+            meter.record(*read_initial(Path(self.initial), self.objectives, self.variables, meter.problem))
+        _, search = deque(self.cycles(cast(RealProblem, meter), meter.budget, seed), maxlen=1).pop()
         return search.archive.front()
 
     def version(self) -> str:
@@ -118,9 +125,9 @@ class SurrogateRvea(Optimiser):
         built_in = [(config, source_digest(f"{Surrogate.package}.{config['kind']}")) for config in configs]
         own = [identity(code) for code in self.chosen_surrogate().user_code()]
         with reading(Path(self.initial or "")):
-            initial = self.initial and file_digest(Path(self.initial))
+            initial = self.initial and file_digest(expanded(self.initial))
         return digest(super().version(), built_in, own, initial)
 
     def user_files(self) -> list[Path]:
         code = [file for code in self.chosen_surrogate().user_code() for file in source_files(code)]
-        return code + ([Path(self.initial)] if self.initial else [])
+        return code + ([expanded(self.initial)] if self.initial else [])

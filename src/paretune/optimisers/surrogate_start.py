@@ -7,6 +7,7 @@ import numpy as np
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError
+from paretune.io.paths import expanded
 from paretune.problems.problem import RealProblem
 
 
@@ -29,20 +30,38 @@ def check_within(points: Floats, lower: Floats, upper: Floats, source: str) -> N
 
 
 def read_initial(
-    path: Path, names: Sequence[str] | None, problem: RealProblem
+    path: Path, objectives: Sequence[str] | None, variables: Sequence[str] | None, problem: RealProblem
 ) -> tuple[Floats, Floats, Floats]:
-    """Points, minimised objectives and violations. A constrained problem's file has a column `violation`."""
-    from paretune.base.samples import read_sample  # Most workers never need pandas.
+    """Points, minimised objectives and violations. A blank value marks a failed evaluation."""
+    points, values, violations = read_evaluations(
+        path, objectives, variables, problem.lower, problem.upper, problem.objectives
+    )
+    if violations is None and problem.constrained:
+        raise InputError(f"{path} needs a column 'violation', as {problem.name} has constraints.")
+    return points, problem.as_shown(values), np.zeros(len(points)) if violations is None else violations
 
-    count, variables = problem.objectives, len(problem.lower)
-    if problem.constrained:
-        names = [*(names or (f"f{number + 1}" for number in range(count))), "violation"]
-    points, values = read_sample(path, names)
-    if (points.shape[1], values.shape[1] - problem.constrained) != (variables, count):
+
+def read_evaluations(
+    path: Path,
+    objectives: Sequence[str] | None,
+    variables: Sequence[str] | None,
+    lower: Floats,
+    upper: Floats,
+    count: int,
+) -> tuple[Floats, Floats, Floats | None]:
+    """A table's points, its `count` objectives and any violations, for a problem with these bounds."""
+    from paretune.io.samples import read_sample  # Most workers never need pandas.
+
+    points, values, violations, is_ordered = read_sample(expanded(path), objectives, variables, failures=True)
+    if not is_ordered:
         raise InputError(
-            f"{path} has {points.shape[1]} variables and {values.shape[1] - problem.constrained} objectives, "
-            f"but {problem.name} has {variables} and {count}."
+            f"{path} does not say which variable is which. Name its columns x1, x2, ..., or list them in the "
+            "problem's order, as in optimiser.variables=[width,height]."
         )
-    check_within(points, problem.lower, problem.upper, str(path))
-    violations = values[:, count] if problem.constrained else np.zeros(len(points))
-    return points, problem.as_shown(values[:, :count]), violations
+    if (points.shape[1], values.shape[1]) != (len(lower), count):
+        raise InputError(
+            f"{path} has {points.shape[1]} variables and {values.shape[1]} objectives, "
+            f"but the problem has {len(lower)} and {count}."
+        )
+    check_within(points, lower, upper, str(path))
+    return points, values, violations

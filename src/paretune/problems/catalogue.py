@@ -1,19 +1,23 @@
 """From what users write in `problems` to Problems."""
 
 import inspect
+import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from paretune.base import user_code
 from paretune.base.errors import InputError, unknown
-from paretune.base.files import expanded, files_in, read_mapping
+from paretune.external import user_code
+from paretune.io.mappings import read_mapping
+from paretune.io.paths import expanded, files_in
 from paretune.problems import bbob
 from paretune.problems.ordering import bundled, published
 from paretune.problems.own import FunctionProblem, Instance, ProgramProblem
 from paretune.problems.problem import Problem
-from paretune.problems.pymoo_problem import PymooProblem, build_named, is_pymoo_problem
+from paretune.problems.pymoo_problem import PYMOO_NAMES, PymooProblem, build_named, is_pymoo_problem
 
 MAX_PROBLEMS = 10_000
 SETS = {
@@ -21,7 +25,6 @@ SETS = {
     "published": list(published.NAMES),
     "bbob-biobj": [f"bbob-biobj-{function}" for function in bbob.FUNCTIONS],
 }
-_PYMOO_NAMES = {"dimension": "n_var", "objectives": "n_obj"}
 
 
 def _build(make: Callable[..., Problem], subject: Any, options: dict[str, Any]) -> Problem:
@@ -41,7 +44,7 @@ def _test_order(path: Path, **options: Any) -> Problem:
 
 def _from_pymoo(given: Any, options: dict[str, Any]) -> Problem | None:
     """`given` is one of pymoo's names, or a user's class, instance or `module:object`."""
-    arguments = {_PYMOO_NAMES.get(key, key): value for key, value in options.items()}
+    arguments = {PYMOO_NAMES.get(key, key): value for key, value in options.items()}
     name, maximise = arguments.pop("name", None), arguments.pop("maximise", ())
     if isinstance(given, str) and ":" not in given:
         problem = build_named(given.lower(), arguments)
@@ -78,6 +81,23 @@ def _from_name(name: str, options: dict[str, Any]) -> Problem | None:
     return _from_pymoo(name, options) if re.fullmatch(r"[\w-]+", name) else None
 
 
+def name_apart(problems: Sequence[Problem]) -> None:
+    """Give files of one name the shortest ends of their paths that differ, such as train/a and test/a."""
+    by_name = defaultdict(list)
+    for problem in problems:
+        by_name[problem.name].append(problem)
+    for name, alike in (item for item in by_name.items() if len(item[1]) > 1):
+        files = [Path(os.path.abspath(p.file)) for p in alike if p.file and p.file.stem == name]  # noqa: PTH100
+        for depth, ending in product(range(1, max((len(f.parts) for f in files), default=0)), (False, True)):
+            names = ["/".join((file if ending else file.with_suffix("")).parts[-depth:]) for file in files]
+            if len(set(names) - by_name.keys()) == len(alike):
+                break
+        else:
+            raise InputError(f"Two problems are named '{name}'. Rename one, or give it a 'name'.")
+        for problem, longer in zip(alike, names, strict=True):
+            problem.name = longer
+
+
 class Catalogue:
     """`note` is told of each file and folder that is read.
 
@@ -91,15 +111,15 @@ class Catalogue:
         self._note, self._reads_instances, self._only_instances = note, reads_instances, takes_only_instances
 
     def resolve(self, given: Any, options: Mapping[str, Any]) -> list[Problem]:
-        problems: dict[str, Problem] = {}
+        problems: dict[tuple[str, str], Problem] = {}
         for problem in self._expand(given, dict(options)):
-            if problems.setdefault(problem.name, problem).identity != problem.identity:
-                raise InputError(f"Two problems are named '{problem.name}'. Rename one, or give it a 'name'.")
+            problems.setdefault((problem.name, problem.identity), problem)
             if len(problems) > MAX_PROBLEMS:
                 raise InputError(f"A job can have at most {MAX_PROBLEMS:,} problems.")
         if not problems:
             raise InputError(f"problems={given} names no problem.")
-        return list(problems.values())
+        name_apart(chosen := list(problems.values()))
+        return chosen
 
     def _expand(self, given: Any, options: dict[str, Any]) -> Iterator[Problem]:
         if isinstance(given, list | tuple):
@@ -139,7 +159,9 @@ class Catalogue:
         elif self._reads_instances:
             yield _build(Instance, str(self._note(text)) if path.is_file() else text, options)
         elif path.is_file() and path.suffix.lower() in {".yaml", ".yml"}:
-            yield from self._expand({"name": path.stem} | read_mapping(self._note(text)), options)
+            for problem in self._expand({"name": path.stem} | read_mapping(self._note(text)), options):
+                problem.file = path
+                yield problem
         elif path.is_file():
             yield _build(_test_order, self._note(text), options)
         else:

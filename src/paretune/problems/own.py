@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from paretune.base import programs, user_code
 from paretune.base.arrays import Floats
 from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError, RunError
+from paretune.external import programs, user_code
 from paretune.problems.problem import Problem, RealProblem
 
 MAX_OBJECTIVES = 30
@@ -115,6 +115,8 @@ class ProgramProblem(_PointwiseProblem):
         sources: Sequence[str] = (),
         **shape: Any,
     ) -> None:
+        if timeout is not None and (type(timeout) not in (int, float) or timeout <= 0):
+            raise InputError(f"timeout={timeout!r} must be a number of seconds above 0.")
         self._arguments, self._timeout = programs.split_command(program, "program"), timeout
         if "x" not in programs.placeholders(self._arguments):
             raise InputError(f"program='{program}' needs {{x}} where the variables go.")
@@ -139,9 +141,11 @@ class Instance(Problem):
         self, reference: str, name: str | None = None, objectives: int = 0, maximise: Sequence[int] = ()
     ) -> None:
         path = Path(reference)
-        self.reference, self.objectives = reference, objectives
+        self.reference = reference
         self.sources = (path,) if path.is_file() else ()
+        self.file = path if self.sources else None
         self.name = name or (path.stem if self.sources else reference)
+        self.objectives = objectives and checked_objectives(objectives, self.name)
         self.maximised = maximised_indices(maximise, objectives, self.name)
         content = file_digest(path) if self.sources else reference
         self.identity = digest(content, path.name, self.maximised)

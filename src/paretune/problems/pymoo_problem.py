@@ -3,26 +3,53 @@
 import inspect
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
-from paretune.base import user_code
 from paretune.base.arrays import Floats
 from paretune.base.digests import digest
-from paretune.base.directions import even_weights
-from paretune.base.errors import InputError
+from paretune.base.errors import InputError, unknown
+from paretune.external import user_code
+from paretune.problems.known_fronts import benchmark_front, from_pymoo
 from paretune.problems.own import checked_box, checked_objectives, maximised_indices
 from paretune.problems.problem import Front, KnownFront, RealProblem
 
-_FRONT_POINTS = 500
+PYMOO_NAMES = {"dimension": "n_var", "objectives": "n_obj"}
+OUR_OPTIONS = ("name", "maximise", *PYMOO_NAMES)
 _EQUALITY_TOLERANCE = 1e-4  # as in pymoo
 
 
 def is_pymoo_problem(candidate: Any) -> bool:
     classes = getattr(candidate, "__mro__", type(candidate).__mro__)
     return any(cls.__module__ == "pymoo.core.problem" for cls in classes)
+
+
+def constructor_parameters(constructor: Any) -> dict[str, inspect.Parameter]:
+    """What a class of pymoo's takes by name, itself or by passing keywords on to its bases."""
+    found: dict[str, inspect.Parameter] = {}
+    for function in constructor.__mro__[:-1] if inspect.isclass(constructor) else [constructor]:
+        parameters = inspect.signature(function).parameters.values()
+        found = {p.name: p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)} | found
+        if not any(p.kind == p.VAR_KEYWORD for p in parameters):
+            break
+    return found
+
+
+def check_options(problem: Any, options: dict[str, Any], name: str) -> None:
+    """pymoo ignores keywords that it doesn't know, so a misspelt one would give another problem."""
+    keys = constructor_parameters(type(problem))
+    is_own = not type(problem).__module__.startswith("pymoo.")  # It may read its keywords in any way.
+    for key in options.keys() - keys.keys():
+        if not is_own or key in problem.data:
+            raise unknown(f"option of {name}", key, [*OUR_OPTIONS, *list(keys)[:6]])
+    for ours, theirs in PYMOO_NAMES.items():
+        if theirs in options and getattr(problem, theirs) != options[theirs]:
+            raise InputError(
+                f"{name} has {ours}={getattr(problem, theirs)}, and cannot have {options[theirs]}."
+            )
 
 
 def build_named(name: str, options: dict[str, Any]) -> Any:
@@ -32,11 +59,19 @@ def build_named(name: str, options: dict[str, Any]) -> Any:
     if re.fullmatch(r"wfg\d", name):  # pymoo gives these no default size.
         options = {"n_obj": 2, "n_var": 2 * options.get("n_obj", 2) + 20} | options
     try:
-        return None if name.startswith("bbob") else get_problem(name, **options)
+        problem = None if name.startswith("bbob") else get_problem(name, **options)
     except Exception as error:
         if "not found" in str(error):
             return None
         raise InputError(f"pymoo cannot build {name} with the options {options}: {error}") from error
+    if problem and "dtlz" in name and problem.n_var < problem.n_obj:
+        raise InputError(f"{name} with {problem.n_obj} objectives needs a 'dimension' of at least as many.")
+    return problem
+
+
+def _has_real_variables(problem: Any) -> bool:
+    is_binary = any(cls.__name__ == "ZDT5" for cls in type(problem).__mro__)  # It claims to be real.
+    return not (is_binary or getattr(problem, "vars", None)) and np.dtype(problem.vtype).kind == "f"
 
 
 class PymooProblem(RealProblem):
@@ -46,8 +81,9 @@ class PymooProblem(RealProblem):
         self, problem: Any, name: str, options: dict[str, Any], code: Any = None, maximise: Sequence[int] = ()
     ) -> None:
         self.original, self.name = problem, name
+        check_options(problem, options, name)
         self.objectives = checked_objectives(problem.n_obj, name)
-        if getattr(problem, "vars", None) or problem.vtype in (int, bool):
+        if not _has_real_variables(problem):
             raise InputError(
                 f"{name} has variables that are not real numbers. Round them inside the problem."
             )
@@ -75,22 +111,12 @@ class PymooProblem(RealProblem):
     def known_front(self, seconds: float | None = None) -> KnownFront | None:
         """A sample of the front's formula.
 
-        pymoo downloads other fronts or draws them unseeded, so they are out.
+        A user's class must state its own, as it may have moved its base's.
         """
-        names = {
-            name
-            for cls in type(self.original).__mro__
-            if (method := vars(cls).get("_calc_pareto_front"))
-            for name in inspect.unwrap(method).__code__.co_names
-        }
-        if self.maximised or names & {"Remote", "_calc_pareto_set_interior"}:
+        if self.maximised:
             return None
-        takes_directions = "ref_dirs" in inspect.signature(self.original._calc_pareto_front).parameters
-        directions = (
-            {"ref_dirs": even_weights(_FRONT_POINTS, self.objectives).copy()} if takes_directions else {}
-        )
-        try:
-            points = self.original._calc_pareto_front(**directions)
-        except Exception:  # pymoo raises a bare Exception where it has no front for this many objectives.
-            return None
+        points = None if self.costly else benchmark_front(self.original)
+        if self.costly and "_calc_pareto_front" in vars(type(self.original)):
+            with suppress(Exception):  # It is pymoo's custom to raise where there is no front of this size.
+                points = from_pymoo(self.original)
         return None if points is None else KnownFront(Front.of(np.atleast_2d(points)), proven=True)

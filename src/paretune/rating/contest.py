@@ -14,17 +14,30 @@ from paretune.rating.resampling import jackknife_errors
 from paretune.rating.standings import Standings, standings
 
 
-def fronts_table(fronts: Iterable[tuple[Problem, str, object, Front]]) -> pd.DataFrame:
-    """The form of fronts.csv, from each front with its problem, player and run."""
-    rows = [
-        (problem.name, player, run, values, problem.format_solution(solution))
-        for problem, player, run, front in fronts
-        if len(front.objectives)
-        for values, solution in zip(problem.as_shown(front.objectives).tolist(), front.solutions, strict=True)
-    ]
-    table = pd.DataFrame(rows, columns=["problem", "player", "run", "values", "solution"])
+def status_of(front: Front | None) -> str:
+    return "failed" if front is None else "ok" if len(front.objectives) else "infeasible"
+
+
+def fronts_table(fronts: Iterable[tuple[Problem, str, object, Front | None]]) -> pd.DataFrame:
+    """The form of fronts.csv, from each front with its problem, player and run.
+
+    So that the table can be ranked again, a run without a front has one row with its `status`, and maximised
+    objectives are named in `maximise`. Each of these columns is left out where no row needs it.
+    """
+    rows = []
+    for problem, player, run, front in fronts:
+        status, maximise = status_of(front), " ".join(f"f{index + 1}" for index in problem.maximised)
+        points: Iterable[tuple[list[float], str]] = [([np.nan] * 2, "")]
+        if front and status == "ok":
+            solutions = map(problem.format_solution, front.solutions)
+            points = zip(problem.as_shown(front.objectives).tolist(), solutions, strict=True)
+        rows += [(problem.name, player, run, *point, status, maximise) for point in points]
+    table = pd.DataFrame(
+        rows, columns=["problem", "player", "run", "values", "solution", "status", "maximise"]
+    )
     objectives = pd.DataFrame(table["values"].tolist()).rename(columns=lambda index: f"f{index + 1}")
-    return pd.concat([table.iloc[:, :3], objectives, table.solution], axis=1)
+    needed = [name for name, usual in (("status", "ok"), ("maximise", "")) if (table[name] != usual).any()]
+    return pd.concat([table.iloc[:, :3], objectives, table[["solution", *needed]]], axis=1)
 
 
 class Contest:
@@ -56,8 +69,8 @@ class Contest:
         runs = (self.runs[scorer.problem.name, player].values() for player in self.players)
         return [np.reshape([played.losses() for played in own], (-1, len(scorer.indicators))) for own in runs]
 
-    def standings(self, seed: int) -> Standings:
-        return standings(self.players, [self.losses(scorer) for scorer in self.scorers], seed)
+    def standings(self) -> Standings:
+        return standings(self.players, [self.losses(scorer) for scorer in self.scorers])
 
     def share(self, player: str, opponent: str) -> tuple[float, float]:
         """The player's win share against the opponent, and its standard error."""
@@ -76,16 +89,14 @@ class Contest:
         return {player: problems for player, problems in lacks.items() if problems}
 
     def fronts(self) -> pd.DataFrame:
-        return fronts_table(
-            (s.problem, player, run, p.front) for s, player, run, p in self._each_run() if p.front
-        )
+        return fronts_table((s.problem, player, run, p.front) for s, player, run, p in self._each_run())
 
     def indicators(self) -> pd.DataFrame:
-        rows = []
-        for scorer, player, run, played in self._each_run():
-            points = len(played.front.objectives) if played.front else 0
-            status = "ok" if points else "infeasible" if played.front else "failed"
-            rows.append((scorer.problem.name, player, run, *scorer.values(played.losses()), points, status))
+        values = (row for s in self.scorers for runs in self.losses(s) for row in s.values(runs))
+        rows = [
+            (s.problem.name, player, run, *row, len(p.front.objectives) if p.front else 0, status_of(p.front))
+            for (s, player, run, p), row in zip(self._each_run(), values, strict=True)
+        ]
         return pd.DataFrame(
             rows, columns=["problem", "player", "run", *self.indicator_names, "points", "status"]
         )

@@ -3,48 +3,52 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from paretune.base.arrays import Floats
 from paretune.base.digests import derive_seed
 from paretune.indicators.frame import FORMAT_VERSION, Frame
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.scorer import Played, Scorer
-from paretune.problems.problem import Front, KnownFront, Problem
+from paretune.problems.problem import Front, Problem
 from paretune.rating.contest import Contest
 from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts
 from paretune.runs.runner import Runner
 from paretune.runs.task import Failure
 
-_RANDOM_SOLUTIONS = 1000
 
-
-def _own_frame(problem: Problem, known: KnownFront | None) -> Frame | None:
-    """A frame that depends on the problem alone, if it has one."""
+def own_frame(problem: Problem, reference: Floats | None) -> Frame | None:
+    """A frame that depends on the problem and its reference front alone, if it has one."""
     if corners := problem.corners():
-        return Frame(*corners)
-    if not known or not known.proven:
+        return Frame(*corners, reference)
+    if reference is None:
         return None
-    front = known.front.objectives
-    ordinary = front if problem.costly else problem.random_objectives(_RANDOM_SOLUTIONS, seed=0)
-    return Frame.of_known_front(front, ordinary)
+    worst = problem.ordinary_worst()
+    return Frame.of_front(reference) if worst is None else Frame.reaching(reference, worst)
 
 
 class Referee:
+    """A user's `frames` and `reference_fronts`, by problem, take the place of the problems' own."""
+
     def __init__(
         self,
         problems: Sequence[Problem],
         indicators: Sequence[Indicator],
         frames: Mapping[str, Frame],
         runner: Runner,
+        reference_fronts: Mapping[str, Floats] | None = None,
     ) -> None:
         self.runner, self.indicators = runner, indicators
+        references = {name: frame.reference for name, frame in frames.items() if frame.reference is not None}
+        references |= reference_fronts or {}
+        others = [problem for problem in problems if problem.name not in references]
+        for problem, known in zip(others, known_fronts(others, runner), strict=True):
+            if known and known.proven:
+                references[problem.name] = known.front.objectives
         self.scorers: dict[str, Scorer] = {}
-        open_ended = [p for p in problems if p.name not in frames or frames[p.name].reference is None]
-        known = dict(zip((p.name for p in open_ended), known_fronts(open_ended, runner), strict=True))
         for problem in problems:
-            own = _own_frame(problem, known.get(problem.name))
-            frame = frames.get(problem.name, own)
-            if frame and own and frame.reference is None:
-                frame = frame._replace(reference=own.reference)
-            self.scorers[problem.name] = Scorer(problem, indicators, frame)
+            frame, reference = frames.get(problem.name), references.get(problem.name)
+            if frame and frame.reference is not reference:
+                frame = frame._replace(reference=reference, found=False)
+            self.scorers[problem.name] = Scorer(problem, indicators, frame or own_frame(problem, reference))
 
     def admit(self, fronts: Sequence[tuple[str, Front | None]], min_growth: float = 0) -> list[Played]:
         """Score fronts, each given with its problem's name. See Scorer.admit for `min_growth`."""

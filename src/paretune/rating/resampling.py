@@ -46,7 +46,7 @@ def _strata(fields: Sequence[Field], pairs: Sequence[Pair]) -> list[tuple[int, l
     return strata
 
 
-def shuffled_p_values(fields: Sequence[Field], pairs: Sequence[Pair], seed: int) -> Floats:
+def shuffled_p_values(fields: Sequence[Field], pairs: Sequence[Pair]) -> Floats:
     """For each pair, how often dealing their runs out again, within each problem, gives as clear a winner."""
     strata = _strata(fields, pairs)
     observed = np.zeros(len(pairs))
@@ -56,7 +56,7 @@ def shuffled_p_values(fields: Sequence[Field], pairs: Sequence[Pair], seed: int)
     widest = max([len(pairs), *(contributions.shape[1] for *_, contributions in strata)])
     size = min(_LEAST_SHUFFLES, max(64, _CELLS_AT_ONCE // widest))
     rounds = math.ceil(max(_LEAST_SHUFFLES, _SHUFFLES_PER_PAIR * len(pairs)) / size)
-    rng, as_clear = np.random.default_rng(seed), np.zeros(len(pairs))
+    rng, as_clear = np.random.default_rng(0), np.zeros(len(pairs))  # No seed can buy a verdict.
     deals: dict[tuple[int, int], Floats] = {}
     for _ in range(rounds):
         shuffled = np.zeros((len(pairs), size), np.float32)

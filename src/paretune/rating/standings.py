@@ -59,11 +59,18 @@ def _pair_table(
     return pd.DataFrame(rows, columns=["player", "opponent", "win_share", "p_value", "verdict"])
 
 
-def standings(names: Sequence[str], losses: Sequence[Sequence[Floats]], seed: int) -> Standings:
+def _in_order_of_strength(names: Sequence[str], fields: Sequence[Field]) -> tuple[list[str], list[Field]]:
+    """Players and problems in an order that their games decide, so that no name or order moves a p-value."""
+    totals = np.nansum([games.win_shares(field) for field in fields], axis=(0, 2)).round(9)
+    order = sorted(range(len(names)), key=lambda player: (-totals[player], names[player]))
+    ordered = [[field[player][:, order] for player in order] for field in fields]
+    ordered.sort(key=lambda field: np.nan_to_num(games.win_shares(field), nan=-1).round(9).tolist())
+    return [names[player] for player in order], list(ordered)
+
+
+def standings(names: Sequence[str], losses: Sequence[Sequence[Floats]]) -> Standings:
     """`losses[problem][player]` has a row per run and a column per indicator. A player may have no rows."""
-    by_name = sorted(range(len(names)), key=lambda player: names[player])  # so that their order cannot matter
-    names, losses = [names[at] for at in by_name], [[runs[at] for at in by_name] for runs in losses]
-    fields: list[Field] = [games.field_of(runs) for runs in losses]
+    names, fields = _in_order_of_strength(names, [games.field_of(runs) for runs in losses])
     by_problem = np.array([games.win_shares(field) for field in fields])
     shares = games.mean_where_played(by_problem)
     games_per_problem = losses[0][0].shape[1] * np.mean(
@@ -73,7 +80,7 @@ def standings(names: Sequence[str], losses: Sequence[Sequence[Floats]], seed: in
     rated = games.tournament_ratings(shares, meetings * games_per_problem)
 
     pairs: list[Pair] = list(combinations(range(len(names)), 2))
-    p_values = resampling.holm(resampling.shuffled_p_values(fields, pairs, seed))
+    p_values = resampling.holm(resampling.shuffled_p_values(fields, pairs))
     too_few_runs = min(resampling.least_p_value(fields, pair) for pair in pairs) * len(pairs) > LEVEL
 
     # After one period among newcomers, a rating is as good as linear in the mean score.

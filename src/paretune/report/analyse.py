@@ -17,7 +17,7 @@ from paretune.report.cells import counted
 from paretune.report.courses import courses_chart, surrogate_looks
 from paretune.report.heat_maps import heat_map
 from paretune.report.maps import static_temporal_map, true_surrogate_map
-from paretune.report.page import Chart, Report, Section, Table
+from paretune.report.page import Chart, Gap, Report, Section, Table
 from paretune.report.style import DIVERGING
 
 _MOST_COURSES = 52
@@ -32,7 +32,7 @@ def _grid(tests: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
     ]
 
 
-def _verdict_charts(name: str, tests: pd.DataFrame) -> list[Chart]:
+def _verdict_charts(name: str, tests: pd.DataFrame) -> list[Chart | Gap]:
     if tests["p_value"].isna().all():
         return []
     different = (tests["verdict"] == DIFFERENT).astype(float).where(tests["p_value"].notna())
@@ -80,7 +80,7 @@ def _surrogate_section(tests: pd.DataFrame, counts: pd.DataFrame, alpha: float) 
         f"compared by Wilcoxon tests, at {alpha:g} after Bonferroni's correction for "
         f"{counted(len(tests), 'test')}."
     )
-    items: list[Chart | Table] = [*_verdict_charts("true_surrogate", tests)]
+    items: list[Chart | Gap | Table] = [*_verdict_charts("true_surrogate", tests)]
     if items:
         caption = "Features that were tested at every checkpoint, and that differ at all of them or at none."
         items.insert(0, Table("differences", caption, counts.drop(columns="comparison")))

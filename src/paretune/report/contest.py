@@ -8,12 +8,12 @@ import pandas as pd
 
 from paretune.report.cells import cell_text
 from paretune.report.fronts import fronts_chart
-from paretune.report.page import Chart, Report, Section, Table
+from paretune.report.page import Chart, Gap, Report, Section, Table
 from paretune.report.ratings import rating_chart, wins_charts
 
 PLAYERS_DRAWN = 6
 _WIDEST_TABLE = 4
-_MARKS = {"best": " *", "similar": " =", "worse": ""}
+_MARKS = {"best": " *", "similar": " =", "worse": "", "": ""}
 Settings = Mapping[str, Mapping[str, Any]]
 
 
@@ -26,14 +26,17 @@ class ContestTables:
     wins: pd.DataFrame | None
     maximised: Mapping[str, Sequence[int]]
     drawn: Sequence[str]  # the players whose fronts are drawn
+    caveats: str  # sentences for the finding
 
 
 def _printed_table(table: pd.DataFrame) -> Table:
     """A column per player, or per problem, or else a row for each pair: whichever fits a page."""
     several = table.player.nunique() > 1
     cells = [
-        f"{cell_text(median) or 'no front'} ({cell_text(iqr) or '?'}){_MARKS[mark] * several}"
-        for median, iqr, mark in zip(table["median"], table.iqr, table["mark"], strict=True)
+        f"{'~' * estimated}{cell_text(median)} ({cell_text(iqr) or '?'}){_MARKS[mark] * several}"
+        if cell_text(median)
+        else "none"
+        for median, iqr, mark, estimated in table[["median", "iqr", "mark", "estimated"]].to_numpy()
     ]
     frame = table[["problem", "player"]].assign(value=cells)
     for rows, columns in (("problem", "player"), ("player", "problem")):
@@ -46,17 +49,18 @@ def _printed_table(table: pd.DataFrame) -> Table:
         caption += (
             " * marks a problem's best median, and = those not shown to differ from it (Wilcoxon-Holm, 5%)."
         )
+    caption += " ~ marks estimates, which are good to about 1%." * bool(table.estimated.any())
     return Table("table", caption, frame)
 
 
 def front_sections(tables: ContestTables) -> list[Section]:
     if tables.references.empty:
         return [Section("Fronts", "No run found a feasible solution.")]
-    chart = fronts_chart(tables.fronts, tables.drawn, tables.references, tables.maximised)
+    chart = fronts_chart(tables.fronts.dropna(subset="f1"), tables.drawn, tables.references, tables.maximised)
     note = "Indicators are scaled as frame.json says, unless the table was given a reference point or front."
     return [
         Section("Fronts", "", [chart]),
-        Section("Table for papers", note, [_printed_table(tables.table)] * len(tables.table[:1])),
+        Section("Table for papers", note, [_printed_table(tables.table)] if len(tables.table) else []),
     ]
 
 
@@ -109,7 +113,7 @@ def solve_report(finding: str, medians: pd.DataFrame, tables: ContestTables, ord
 
 
 def front_report(finding: str, summary: pd.DataFrame, fronts: pd.DataFrame, orders: pd.DataFrame) -> Report:
-    items: list[Chart | Table] = [
+    items: list[Chart | Gap | Table] = [
         fronts_chart(fronts, [], fronts, {}),
         Table("summary", "The fronts' sizes.", summary),
     ]

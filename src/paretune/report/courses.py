@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib import ticker
 
 from paretune.landscapes.study import Study
-from paretune.report.page import Chart
+from paretune.report.page import Chart, dispensable
 from paretune.report.style import GREY, Look, add_legend, looks, new_panels
 
 _WIDE_RANGE = 100  # A positive measure that spans this factor gets a logarithmic axis.
@@ -33,6 +33,7 @@ def fit_axes(panel: Any, values: pd.Series) -> None:
     panel.minorticks_off()
 
 
+@dispensable
 def courses_chart(study: Study, features: Sequence[str], columns: int) -> Chart:
     medians = (
         study.samples.groupby(["landscape", "surrogate", "evaluations"])[list(features)]

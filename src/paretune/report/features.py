@@ -5,10 +5,11 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.arrays import Floats
-from paretune.report.page import Chart, Report, Section, Table
+from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import COLOURS, GREY, MOST_VECTOR_POINTS, Look, add_legend, new_figure
 
 
+@dispensable
 def _sample_chart(values: Floats, objectives: list[str]) -> Chart:
     on_front = moocore.is_nondominated(values, keep_weakly=True)
     series = {"dominated": Look(GREY, ".", ""), "non-dominated": Look(COLOURS[0], "o", "")}

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from paretune.base.arrays import Floats
-from paretune.report.page import Chart
+from paretune.report.page import Chart, dispensable
 from paretune.report.style import Look, add_legend, looks, new_panels
 
 PROBLEMS_DRAWN = 9
@@ -39,6 +39,7 @@ def _draw_player(
         )
 
 
+@dispensable
 def fronts_chart(
     fronts: pd.DataFrame,
     players: Sequence[str],

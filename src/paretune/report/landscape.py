@@ -5,10 +5,14 @@ import pandas as pd
 from paretune.landscapes.study import Study
 from paretune.report.cells import cell_text, counted
 from paretune.report.courses import courses_chart, fit_axes, surrogate_looks
-from paretune.report.page import Chart, Report, Section, Table
+from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import add_legend, new_panels
 
 _FEATURES_SHOWN = ("f_cor", "nd_n", "plo_n", "length_aws", "dist_x_avg", "dist_f_cor_neig")
+_INFILLS = {
+    "better_half": "at random from the better half of the predictions",
+    "gain": "by the hypervolume that they were predicted to add",
+}
 _MEASURES = ["hypervolume", "distance"]
 
 
@@ -41,6 +45,7 @@ def _finding(standings: pd.DataFrame, problems: int) -> str:
     )
 
 
+@dispensable
 def _progress_chart(study: Study) -> Chart:
     medians = study.performance.groupby(["surrogate", "evaluations"])[_MEASURES].median().reset_index()
     series = surrogate_looks(study)
@@ -80,7 +85,7 @@ def _performance_section(study: Study, standings: pd.DataFrame) -> Section:
     )
 
 
-def landscape_report(features: pd.DataFrame, performance: pd.DataFrame) -> Report:
+def landscape_report(features: pd.DataFrame, performance: pd.DataFrame, infill: str) -> Report:
     """From the tables features.csv and performance.csv. Only `features` may be empty."""
     study = Study.of(features, performance)
     standings = _standings(study)
@@ -89,6 +94,6 @@ def landscape_report(features: pd.DataFrame, performance: pd.DataFrame) -> Repor
     if shown and study.checkpoints():
         text = "paretune analyse tests and maps the features. paretune predict models performance from them."
         sections.append(Section("Landscapes", text, [courses_chart(study, shown, columns=3)]))
-    return Report(
-        "Surrogate-assisted search", _finding(standings, study.performance["problem"].nunique()), sections
-    )
+    finding = _finding(standings, study.performance["problem"].nunique())
+    finding += f" Every search chose its points by the infill {infill}: {_INFILLS[infill]}."
+    return Report("Surrogate-assisted search", finding, sections)

@@ -6,7 +6,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 
-from paretune.report.page import Chart
+from paretune.report.page import Chart, dispensable
 from paretune.report.style import COLOURS, SEQUENTIAL, Look, add_legend, looks, new_figure, new_panels
 
 
@@ -25,6 +25,7 @@ def _scatter(panel: Any, points: pd.DataFrame, look: Look, *, hollow: bool = Fal
     panel.spines[:].set(visible=True, color="#CCCCCC")
 
 
+@dispensable
 def static_temporal_map(points: pd.DataFrame) -> Chart:
     groups = {
         f"after {evaluations} evaluations" if evaluations else "static": group
@@ -44,6 +45,7 @@ def static_temporal_map(points: pd.DataFrame) -> Chart:
     return Chart("map_static_temporal", caption, figure)
 
 
+@dispensable
 def true_surrogate_map(points: pd.DataFrame, series: dict[str, Look]) -> Chart:
     frames = {
         f"after {evaluations} evaluations": frame for evaluations, frame in points.groupby("evaluations")

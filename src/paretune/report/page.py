@@ -1,10 +1,12 @@
 """A report, and the files made of it: one page that opens offline, and figures and tables for papers."""
 
 import base64
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 
 import jinja2
 import pandas as pd
@@ -15,6 +17,7 @@ from paretune.report.images import save_figure
 from paretune.report.latex import latex_table
 
 ROWS_SHOWN = 100
+Given = ParamSpec("Given")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,33 @@ class Chart:
     name: str
     caption: str
     figure: Figure
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Stands where a chart could not be drawn."""
+
+    caption: str
+
+    @classmethod
+    def left_by(cls, error: Exception) -> "Gap":
+        logging.getLogger(__name__).warning(
+            "A figure could not be made (%r). The results are complete.", error
+        )
+        return cls(f"A figure is missing here, as drawing it failed: {error!r}")
+
+
+def dispensable(draw: Callable[Given, Chart]) -> Callable[Given, Chart | Gap]:
+    """For functions that draw, so that a failure costs only their own chart."""
+
+    @wraps(draw)
+    def guarded(*arguments: Given.args, **keywords: Given.kwargs) -> Chart | Gap:
+        try:
+            return draw(*arguments, **keywords)
+        except Exception as error:
+            return Gap.left_by(error)
+
+    return guarded
 
 
 @dataclass(frozen=True)
@@ -41,7 +71,7 @@ class Section:
 
     title: str
     text: str = ""
-    items: Sequence[Chart | Table] = ()
+    items: Sequence[Chart | Gap | Table] = ()
 
 
 @dataclass(frozen=True)
@@ -71,19 +101,24 @@ def _save_table(table: Table, out: Path) -> dict[str, Any]:
     }
 
 
+def _save(item: Chart | Gap | Table, out: Path) -> tuple[Chart | Gap | Table, dict[str, Any]]:
+    if isinstance(item, Table):
+        return item, _save_table(item, out)
+    try:
+        return item, _save_chart(item, out) if isinstance(item, Chart) else {}
+    except OSError:
+        raise
+    except Exception as error:  # Most of the drawing happens only now.
+        return Gap.left_by(error), {}
+
+
 def write_report(report: Report, out: Path) -> None:
     """Write report.html, figures/ and tables/ into `out`.
 
     A long table is cut on the page, which points to `<name>.csv` if `out` holds that, or else to the LaTeX.
     """
     out.mkdir(parents=True, exist_ok=True)
-    shown = [
-        [
-            (item, _save_chart(item, out) if isinstance(item, Chart) else _save_table(item, out))
-            for item in items
-        ]
-        for items in (section.items for section in report.sections)
-    ]
+    shown = [[_save(item, out) for item in section.items] for section in report.sections]
     template = jinja2.Template(
         Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8"),
         autoescape=True,

@@ -4,7 +4,7 @@ import pandas as pd
 
 from paretune.report.cells import counted
 from paretune.report.heat_maps import heat_map
-from paretune.report.page import Chart, Report, Section, Table
+from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import GREY, Look, add_legend, looks, new_panels
 
 _CASE = ["surrogate", "sample", "pool"]
@@ -38,6 +38,7 @@ def _widest_pools(models: pd.DataFrame) -> pd.DataFrame:
     return models.drop_duplicates(["surrogate", "sample"])
 
 
+@dispensable
 def _scores_chart(models: pd.DataFrame) -> Chart:
     shown = {name: label for name, label in _PROTOCOLS.items() if models[name].notna().any()}
     series = {label: look for label, look in looks(_PROTOCOLS.values()).items() if label in shown.values()}

@@ -9,7 +9,7 @@ import pandas as pd
 
 from paretune.report.cells import cell_text
 from paretune.report.heat_maps import heat_map
-from paretune.report.page import Chart
+from paretune.report.page import Chart, Gap, dispensable
 from paretune.report.style import COLOURS, DIVERGING, GREY, new_figure, shorten
 
 _COLUMNS_DRAWN = 60
@@ -33,6 +33,7 @@ def _labels(players: list[str], settings: Mapping[str, Mapping[str, Any]]) -> li
     return labels
 
 
+@dispensable
 def rating_chart(leaderboard: pd.DataFrame, settings: Mapping[str, Mapping[str, Any]]) -> Chart:
     labels = _labels(leaderboard.player.tolist(), settings)
     lines = max(label.count("\n") + 1 for label in labels)
@@ -51,6 +52,7 @@ def rating_chart(leaderboard: pd.DataFrame, settings: Mapping[str, Mapping[str, 
     return Chart("ratings", caption, figure)
 
 
+@dispensable
 def share_map(shares: pd.DataFrame, name: str, caption: str) -> Chart:
     """Win shares, with a row per player."""
     shares = shares.iloc[:, :_COLUMNS_DRAWN]
@@ -65,7 +67,7 @@ def share_map(shares: pd.DataFrame, name: str, caption: str) -> Chart:
     return Chart(name, caption, figure)
 
 
-def wins_charts(wins: pd.DataFrame, players: list[str]) -> list[Chart]:
+def wins_charts(wins: pd.DataFrame, players: list[str]) -> list[Chart | Gap]:
     return [
         share_map(
             wins.pivot_table("win_share", "player", by, sort=False, dropna=False).reindex(players),

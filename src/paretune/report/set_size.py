@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from paretune.report.contest import ContestTables, Settings, front_sections, tournament_sections
-from paretune.report.page import Chart, Report, Section, Table
+from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import (
     COLOURS,
     GREY,
@@ -14,6 +14,7 @@ from paretune.report.style import (
 )
 
 
+@dispensable
 def _size_chart(sets: pd.DataFrame, sizes: pd.DataFrame) -> Chart:
     figure, (left, right) = new_panels(["against the default", "against the largest set's winner"], height=3)
     kinds = {

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from paretune.report.page import Chart, Section, Table
+from paretune.report.page import Chart, Section, Table, dispensable
 from paretune.report.style import COLOURS, add_legend, looks, new_figure, shorten
 
 RUNS_SHOWN = 6
@@ -15,6 +15,7 @@ def reigns(switches: pd.DataFrame, evaluations: int) -> pd.DataFrame:
     return switches.assign(length=ends - switches["evaluations"])
 
 
+@dispensable
 def _timeline(held: pd.DataFrame, progress: pd.DataFrame) -> Chart:
     runs = list(held.sort_values("run", kind="stable").groupby(_RUN, sort=False))[:RUNS_SHOWN]
     series = {name: look._replace(marker="s") for name, look in looks(held["in_charge"]).items()}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.report.contest import ContestTables, Settings, front_sections, tournament_sections
-from paretune.report.page import Chart, Report, Section
+from paretune.report.page import Chart, Report, Section, dispensable
 from paretune.report.style import (
     COLOURS,
     MOST_VECTOR_POINTS,
@@ -33,6 +33,7 @@ class SearchTables:
     logarithmic: Sequence[str]
 
 
+@dispensable
 def _progress_chart(leaders: pd.DataFrame) -> Chart:
     figure, axes = new_figure(height=2.8)
     series = looks(f"repetition {number}" for number in leaders.repetition)
@@ -51,6 +52,7 @@ def _progress_chart(leaders: pd.DataFrame) -> Chart:
     return Chart("progress", caption, figure)
 
 
+@dispensable
 def _visits_chart(search: SearchTables) -> Chart:
     names = search.importance.parameter.head(_PARAMETERS_DRAWN).tolist()
     figure, panels = new_panels(names, height=2.2, sharey=True)
@@ -67,7 +69,7 @@ def _visits_chart(search: SearchTables) -> Chart:
             panel.set_xticks(
                 range(len(levels)), map(shorten, levels), rotation=30 * (len("".join(levels)) > 20)
             )
-            best = None if best is None else levels.get_loc(str(best))
+            best = levels.get_loc(str(best)) if str(best) in levels else None  # The default may be untried.
         dots = panel.scatter(
             places,
             tried.panel_share,
@@ -88,6 +90,7 @@ def _visits_chart(search: SearchTables) -> Chart:
     )
 
 
+@dispensable
 def _importance_chart(importance: pd.DataFrame) -> Chart:
     shown = importance.head(2 * _PARAMETERS_DRAWN)
     figure, axes = new_figure(height=0.7 + 0.25 * len(shown))
@@ -95,8 +98,8 @@ def _importance_chart(importance: pd.DataFrame) -> Chart:
     axes.set_yticks(range(len(shown)), map(shorten, shown.parameter))
     axes.set(xlabel="importance", ylim=(len(shown) - 0.5, -0.5))
     caption = (
-        "Which parameters matter: "
-        "how strongly each sets the best configurations apart from the rest (PED-ANOVA)."
+        "Which parameters matter: each one's part in how the win share varies over the space, "
+        "by a model of the search's runs."
     )
     return Chart("importance", caption, figure)
 

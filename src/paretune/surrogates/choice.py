@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from paretune.base.user_code import name_of
+from paretune.external.user_code import name_of
 from paretune.surrogates.regressor import Regressor
 from paretune.surrogates.surrogate import Surrogate
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError, RunError
-from paretune.base.user_code import load, name_of
+from paretune.external.user_code import load, name_of
 from paretune.surrogates.surrogate import Model, Surrogate
 
 

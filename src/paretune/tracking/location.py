@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from paretune.base.files import expanded
 from paretune.base.redaction import redact
+from paretune.io.paths import expanded
 
 QUIET_DEFAULTS = {
     "MLFLOW_DISABLE_TELEMETRY": "true",

@@ -1,6 +1,5 @@
 """The tables that tell how a search went."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from paretune.base.arrays import Floats
 from paretune.rating.games import mean_where_played, rating_against_newcomers
 from paretune.tuning.search import Candidate, Search
-from paretune.tuning.spaces.space import Configuration, Space
+from paretune.tuning.spaces.space import Configuration
 
 _PANEL_SIZE = 100
 
@@ -76,23 +75,3 @@ def tournaments_table(searches: Sequence[Search]) -> pd.DataFrame:
         score=np.concatenate([t.scores for *_, t in held]).round(6),
         rating=np.concatenate([t.ratings for *_, t in held]).round(2),
     )
-
-
-def importance_table(space: Space, searches: Sequence[Search], history: pd.DataFrame) -> pd.DataFrame:
-    """How strongly each parameter sets the best tenth of the configurations apart, by Optuna's PED-ANOVA."""
-    import optuna
-
-    from paretune.tuning.tuners.optuna import as_trial
-
-    tried = [candidate for search in searches for candidate in search.candidates if candidate.runs_spent]
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    study = optuna.create_study(direction="maximize")
-    study.add_trials(
-        [as_trial(space, c.parameters, share) for c, share in zip(tried, history.panel_share, strict=True)]
-    )
-    with warnings.catch_warnings(action="ignore"):
-        evaluator = optuna.importance.PedAnovaImportanceEvaluator()
-        found = optuna.importance.get_param_importances(study, evaluator=evaluator)
-    importances = [round(float(found.get(str(axis), np.nan)), 6) for axis in range(len(space))]
-    table = pd.DataFrame({"parameter": space.names, "importance": importances})
-    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)

@@ -38,3 +38,8 @@ def repair(needs, order):
 def costs(system, order):
     places = np.argsort(order)
     return system.weights[places[system.edges[:, 1]] > places[system.edges[:, 0]]].sum(axis=0).tolist()
+
+
+def random_costs(problem, count, seed):
+    orders = np.tile(np.arange(problem.size), (count, 1))
+    return problem.evaluate(np.random.default_rng(seed).permuted(orders, axis=1))[1]

@@ -11,7 +11,7 @@ from paretune.problems.ordering.generated import generate_system
 from paretune.problems.ordering.problem import OrderProblem
 from paretune.problems.ordering.published import NAMES, fetch
 from paretune.problems.ordering.system import System
-from tests.problems.ordering.plain import costs, random_system
+from tests.problems.ordering.plain import costs, random_costs, random_system
 
 
 def brute_force(system, objectives):
@@ -57,7 +57,7 @@ def test_past_the_limit_the_front_is_valid_but_not_proven(size, seconds):
     front, proven = problem.known_front(seconds)
     assert not proven
     assert_attained(problem, front)
-    assert (front.objectives.max(axis=0) < problem.random_objectives(50, 1).min(axis=0)).all()
+    assert (front.objectives.max(axis=0) < random_costs(problem, 50, 1).min(axis=0)).all()
 
 
 def test_fixed_work_keeps_the_points_found_and_never_reads_the_clock(monkeypatch):

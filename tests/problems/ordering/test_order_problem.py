@@ -10,7 +10,7 @@ from paretune.problems.ordering.generated import generate_system
 from paretune.problems.ordering.problem import OrderProblem
 from paretune.problems.ordering.published import NAMES, fetch
 from paretune.problems.ordering.system import COSTS, System
-from tests.problems.ordering.plain import costs, prerequisites, random_system, repair
+from tests.problems.ordering.plain import costs, prerequisites, random_costs, random_system, repair
 
 SHOP = System.of(
     ["Cart", "Base", "Price list"],
@@ -87,7 +87,7 @@ def test_identity_follows_what_decides_the_costs():
 def test_a_pickled_problem_gives_the_same_values():
     problem = OrderProblem(generate_system(40, 1), "g")
     copy = pickle.loads(pickle.dumps(problem))
-    assert (copy.random_objectives(20, 3) == problem.random_objectives(20, 3)).all()
+    assert (random_costs(copy, 20, 3) == random_costs(problem, 20, 3)).all()
 
 
 @pytest.mark.parametrize("orders", [[[0, 1]], [[0, 1, 1]], [[1, 2, 3]], [0, 1, 2], [[0, 0.5, 2]]])

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from paretune.base.digests import file_digest
-from paretune.base.files import read_mapping
+from paretune.io.mappings import read_mapping
 from paretune.jobs.machinery.folder import DIGESTS, digests_of
 
 _NOT_RESULTS = {"config.yaml", "failures.csv"}

@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.base import user_code
 from paretune.base.child import Child
 from paretune.base.errors import InputError
-from paretune.base.files import read_mapping
 from paretune.base.package import COMMANDS
+from paretune.external import user_code
+from paretune.io.mappings import read_mapping
 from paretune.jobs.machinery.account import write_ledger
 from paretune.jobs.machinery.command import new_job
 from paretune.jobs.machinery.job import Job
@@ -88,7 +88,7 @@ class _Repeat(Job):
         replay.follow(self._orders)
         return replay
 
-    def report(self, report: Any) -> None:
+    def report(self, make: Any) -> None:
         """Only tables are compared."""
 
     def finish(self, outcome: Outcome) -> None:

@@ -10,8 +10,9 @@ import pandas as pd
 from paretune.base.digests import file_digest
 from paretune.base.errors import JobError
 from paretune.base.redaction import redact
-from paretune.base.tables import write_table
-from paretune.jobs.machinery.folder import DIGESTS, OutFolder, digests_of, write_json
+from paretune.io.mappings import write_json
+from paretune.io.tables import write_table
+from paretune.jobs.machinery.folder import DIGESTS, OutFolder, digests_of
 from paretune.jobs.machinery.inputs import Inputs
 from paretune.jobs.machinery.outcome import Outcome
 from paretune.runs.runner import LedgerLine, Runner

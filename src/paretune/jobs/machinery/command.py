@@ -14,8 +14,8 @@ from pydantic import create_model
 
 from paretune.base.digests import digest
 from paretune.base.errors import InputError, JobError
-from paretune.base.files import expanded
 from paretune.base.settings import Settings
+from paretune.io.paths import expanded
 from paretune.jobs.machinery.config import compose, defaults
 from paretune.jobs.machinery.job import Common, Job
 from paretune.jobs.machinery.outcome import Estimate, Outcome

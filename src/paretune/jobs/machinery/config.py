@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from paretune.base import user_code
 from paretune.base.errors import unknown
 from paretune.base.settings import conf
+from paretune.external import user_code
 
 LIVE_OBJECT = "<python object>"
 GROUPS = ("optimiser", "tuner", "executor")

@@ -12,15 +12,12 @@ from filelock import FileLock, Timeout
 
 from paretune.base.digests import file_digest
 from paretune.base.errors import InputError
-from paretune.base.files import files_in, read_mapping, write_yaml
+from paretune.io.mappings import read_mapping, write_yaml
+from paretune.io.paths import files_in
 
 DIGESTS = "digests.json"
 # These say how the work is done, not which job it is.
 _MAY_DIFFER = {"out", "workers", "executor", "reuse", "dry_run", "time_limit"}
-
-
-def write_json(content: object, path: Path, indent: int | None = 2) -> None:
-    path.write_text(json.dumps(content, indent=indent, ensure_ascii=False) + "\n", "utf-8", newline="\n")
 
 
 def digests_of(folder: Path) -> dict[str, str]:

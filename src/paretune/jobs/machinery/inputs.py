@@ -8,9 +8,9 @@ from typing import Any
 
 from paretune.base.digests import file_digest
 from paretune.base.errors import InputError
-from paretune.base.files import expanded
 from paretune.base.package import PACKAGE
-from paretune.base.user_code import is_installed
+from paretune.external.user_code import is_installed
+from paretune.io.paths import expanded
 
 
 def absolute(path: str | Path) -> Path:

@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,11 +12,11 @@ from joblib import cpu_count
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from paretune.base.errors import InputError
-from paretune.base.files import expanded, is_run_id
 from paretune.base.redaction import redact
 from paretune.base.settings import Settings
-from paretune.base.tables import write_table
-from paretune.base.user_code import is_installed
+from paretune.external.user_code import is_installed
+from paretune.io.paths import expanded, is_run_id
+from paretune.io.tables import write_table
 from paretune.jobs.machinery.account import Account
 from paretune.jobs.machinery.config import current_sweep, plain
 from paretune.jobs.machinery.folder import new_folder
@@ -151,10 +152,21 @@ class Job:
     def table(self, name: str, table: pd.DataFrame) -> None:
         write_table(table, self.folder / f"{name}.csv")
 
-    def report(self, report: "Report") -> None:
+    @contextmanager
+    def extra(self, what: str) -> Iterator[None]:
+        """Make something whose failure must not cost the job its results."""
+        try:
+            yield
+        except OSError:
+            raise
+        except Exception as error:
+            log.warning("%s could not be made (%r). The other results are complete.", what, error)
+
+    def report(self, make: Callable[[], "Report"]) -> None:
         from paretune.report.page import write_report
 
-        write_report(report, self.folder)
+        with self.extra("report.html"):
+            write_report(make(), self.folder)
 
     def log(self, metrics: Mapping[str, Any]) -> None:
         """Headline metrics of the job's own MLflow run."""

@@ -27,9 +27,15 @@ def players_of(
             "landscape takes its surrogates from the key 'surrogates', not from optimiser.surrogate."
         )
     players: dict[str, Player] = {}
-    for given in surrogates if isinstance(surrogates, list | tuple) else [surrogates]:
+    listed = surrogates if isinstance(surrogates, list | tuple) else [surrogates]
+    # Surrogates can be compared only under one infill. Where their own differ, it is the paper's.
+    infills = {surrogate_of(given)[1].infill for given in listed}
+    infill = shared.settings()["infill"] or (infills.pop() if len(infills) == 1 else "better_half")
+    for given in listed:
         name = surrogate_of(given)[0]
-        optimiser = SurrogateRvea.checked(shared.settings() | {"surrogate": given}, "optimiser.")
+        optimiser = SurrogateRvea.checked(
+            shared.settings() | {"surrogate": given, "infill": infill}, "optimiser."
+        )
         if name in players:
             raise InputError(
                 f"surrogates has '{name}' twice. Remove one, or give it as {{kind: ..., name: ...}}."

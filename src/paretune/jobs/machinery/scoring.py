@@ -9,18 +9,19 @@ import pandas as pd
 
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError, unknown
-from paretune.base.files import read_mapping
 from paretune.base.settings import Settings
-from paretune.indicators.frame import frames_from
+from paretune.indicators.frame import Frame, frames_from
 from paretune.indicators.indicator import create_ensemble, create_indicator
-from paretune.jobs.machinery.folder import write_json
+from paretune.indicators.scorer import Scorer
+from paretune.io.mappings import read_mapping, write_json
+from paretune.io.point_sets import read_points
 from paretune.jobs.machinery.job import Count, Job
 from paretune.optimisers.optimiser import Optimiser
-from paretune.problems.problem import Problem
+from paretune.problems.problem import Front, Problem
+from paretune.rating.caveats import caveats
 from paretune.rating.contest import Contest, fronts_table
 from paretune.rating.paper_table import paper_table
 from paretune.rating.referee import Referee
-from paretune.rating.results import read_point_sets
 from paretune.rating.standings import Standings
 from paretune.report.contest import PLAYERS_DRAWN, ContestTables
 from paretune.report.fronts import PROBLEMS_DRAWN
@@ -40,6 +41,7 @@ class Scored(Settings):
     runs: Count
     problem_options: dict[str, Any]
     indicators: Any
+    reference_front: Path | dict[str, Path] | None
     frame: dict[str, Any] | str | Path | None
     table: dict[str, Any]
 
@@ -73,7 +75,10 @@ class Scoring:
 
     referee: Referee
 
-    def __init__(self, job: Job, keys: Scored, problems: Sequence[Problem]) -> None:
+    def __init__(
+        self, job: Job, keys: Scored, problems: Sequence[Problem], frames: Mapping[str, Frame] | None = None
+    ) -> None:
+        """`frames` came with the results, and give way to the keys."""
         self.job, self.problems = job, list(problems)
         self.indicators = create_ensemble(keys.indicators)
         table = TableKeys.checked(keys.table, "table.")
@@ -86,19 +91,28 @@ class Scoring:
             if isinstance(keys.frame, dict | None)
             else read_mapping(job.fetch(keys.frame, "frame.json"))
         )
-        self._frames = frames_from(frame, self.problems) if frame else {}
+
+        def points_in(file: Path) -> Floats:
+            return read_points(job.input(file))
+
+        given = _by_problem(keys.reference_front, "reference_front", problems, points_in)
+        self._references = {name: Front.of(points).objectives for name, points in given.items()}
+        self._frames = {name: one for name, one in (frames or {}).items() if name not in given}
+        self._frames |= frames_from(frame, self.problems) if frame else {}
         self._points = _by_problem(table.reference_point, "table.reference_point", problems, list)
-        self._fronts = _by_problem(
-            table.reference_front,
-            "table.reference_front",
-            problems,
-            lambda f: np.vstack(read_point_sets(job.input(f))),
-        )
+        self._fronts = _by_problem(table.reference_front, "table.reference_front", problems, points_in)
 
     def open(self, runs: int) -> Referee:
         self.job.start(runs)
-        self.referee = Referee(self.problems, self.indicators, self._frames, self.job.runner)
+        self.referee = Referee(
+            self.problems, self.indicators, self._frames, self.job.runner, self._references
+        )
         return self.referee
+
+    def _reference_name(self, scorer: Scorer) -> str:
+        if scorer.problem.name in self._references:
+            return "reference front"
+        return "best found" if not scorer.frame or scorer.frame.found else "Pareto front"
 
     def write(self, contest: Contest, standings: Standings | None, *, fronts: bool = True) -> ContestTables:
         """Write a contest's tables, and return those that its report is drawn from."""
@@ -106,17 +120,19 @@ class Scoring:
         best = standings.leaderboard.player.tolist() if standings else contest.players
         drawn = contest.only(best[:PLAYERS_DRAWN], [s.problem.name for s in contest.scorers[:PROBLEMS_DRAWN]])
         references = [
-            (scorer.problem, "Pareto front" if scorer.is_fixed else "best found", 1, scorer.reference_front())
+            (scorer.problem, self._reference_name(scorer), 1, scorer.reference_front())
             for scorer in drawn.scorers
         ]
+        table = paper_table(contest, self._tabled, self._points, self._fronts)
         tables = ContestTables(
             fronts=contest.fronts() if fronts else drawn.fronts(),
             references=fronts_table(references),
             indicators=contest.indicators(),
-            table=paper_table(contest, self._tabled, self._points, self._fronts),
+            table=table.rows,
             wins=contest.wins() if standings else None,
             maximised={scorer.problem.name: scorer.problem.maximised for scorer in drawn.scorers},
             drawn=drawn.players,
+            caveats=caveats(contest, table.no_volume, list(self._points)),
         )
         for name in ("fronts", "indicators", "table", "wins")[0 if fronts else 1 :]:
             if getattr(tables, name) is not None:
@@ -139,9 +155,12 @@ class Scoring:
         indicators: pd.DataFrame,
         settings: Mapping[str, Mapping[str, Any]],
         role: str,
+        run_names: Mapping[str, str] | None = None,
     ) -> None:
         """A child run per player, with its settings, its rating and its mean indicators."""
         for row in standings.leaderboard.to_dict("records"):
             player = row.pop("player")
-            child = self.job.child(player, {"optimiser": settings.get(player, {})}, role)
+            child = self.job.child(
+                (run_names or {}).get(player, player), {"optimiser": settings.get(player, {})}, role
+            )
             child.log(row | self.mean_indicators(indicators, player))

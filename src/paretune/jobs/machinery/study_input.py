@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from paretune.base.errors import InputError
-from paretune.base.files import expanded
+from paretune.io.paths import expanded
 from paretune.jobs.machinery.job import Job
 from paretune.landscapes.study import FILES, Study, read_study, shipped_study
 

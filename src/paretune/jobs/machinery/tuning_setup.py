@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from paretune.base.errors import InputError
-from paretune.base.files import write_yaml
-from paretune.base.redaction import redact
 from paretune.base.settings import Settings
-from paretune.base.tables import write_table
+from paretune.io.mappings import write_yaml
+from paretune.io.tables import write_table
 from paretune.jobs.machinery.config import plain
 from paretune.jobs.machinery.job import Count, Job
 from paretune.jobs.machinery.scoring import Scored, Scoring, check_players
 from paretune.optimisers.choice import FORMAT_VERSION
+from paretune.problems.catalogue import name_apart
 from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
 from paretune.tuning import history
@@ -36,14 +36,22 @@ class Searched(Settings):
 
 @dataclass
 class Choice:
-    """A tuning's winner. With several repetitions, `contest` and `standings` are of their winners."""
+    """A tuning's winner, from the `contest` among its repetitions' winners and the default."""
 
     winner: Configuration
+    finalists: dict[str, Configuration]
     history: pd.DataFrame
     leaders: pd.DataFrame
     runs_spent: int
-    contest: Contest | None
-    standings: Standings | None
+    contest: Contest
+    standings: Standings
+
+
+def _chosen(standings: Standings) -> str:
+    """The highest rated finalist that is both rated above the default and ahead in their own games."""
+    board = standings.leaderboard.set_index("player")
+    above = board.index[board.rating > board.rating["default"]]
+    return next((name for name in above if standings.between(name, "default").win_share > 0.5), "default")
 
 
 class Setup:
@@ -54,19 +62,18 @@ class Setup:
         optimiser = job.optimiser(searched.optimiser)
         self.tuner = Tuner.create(searched.tuner)
         job.config["tuner"] = dict(self.tuner)
-        check_size(max(2, self.tuner.repetitions), max(2, self.tuner.repetitions) * self.runs)
+        check_size(self.tuner.repetitions + 1, (self.tuner.repetitions + 1) * self.runs)
         self.problems = job.problems(scored.problems, scored.problem_options, [optimiser])
         tests = searched.test_problems
         self.tests = job.problems(tests, scored.problem_options, [optimiser]) if tests else []
-        for test in self.tests:
-            if any(
-                test.name == problem.name or test.identity == problem.identity for problem in self.problems
-            ):
-                raise InputError(
-                    f"{test.name} is in both problems and test_problems. A test problem must be unseen."
-                )
+        seen = {problem.identity for problem in self.problems}
+        for test in (test for test in self.tests if test.identity in seen):
+            raise InputError(
+                f"{test.name} is in both problems and test_problems. A test problem must be unseen."
+            )
+        name_apart(self.problems + self.tests)
 
-        space = create_space(searched.space, optimiser, job.input)
+        space = create_space(searched.space, optimiser, job.input, self.problems)
         self.default, self.guessed = space.default(optimiser.own_defaults())
         switches = {p.name: p.switch for p in space.parameters if p.switch is not None}
         optimiser = optimiser.declaring(switches).having(self.default)
@@ -79,22 +86,25 @@ class Setup:
         return self.target.optimiser.having(parameters).settings()
 
     def choose(self, tuning: Tuning, folder: Path) -> Choice:
-        """Let the repetitions' winners meet on new seeds, and write the tuning's files into `folder`."""
-        finalists = tuning.finalists()
-        contest = tuning.meet(finalists, tuning.problems, self.runs, "choice") if len(finalists) > 1 else None
-        standings = contest.standings(self.job.seed) if contest else None
-        winner = finalists[standings.leaderboard.player[0] if standings else min(finalists)]
+        """Let the repetitions' winners and the default meet on new seeds, and write files into `folder`."""
+        finalists = tuning.finalists() | {"default": self.default}
+        contest = tuning.meet(finalists, tuning.problems, tuning.plan.choice_runs, "choice")
+        standings = contest.standings()
+        winner = finalists[_chosen(standings)]
+        self.write_best(winner, folder)
         tried = history.history_table(tuning.searches)
         leaders = history.leaders_table(tuning.searches, tried)
         write_table(tried, folder / "history.csv")
         write_table(leaders, folder / "leaders.csv")
         write_table(history.tournaments_table(tuning.searches), folder / "tournaments.csv")
-        if standings:
-            board = standings.leaderboard
-            write_table(
-                history.with_parameters(board, [finalists[p] for p in board.player]), folder / "finalists.csv"
-            )
-        best = {"format": FORMAT_VERSION, "optimiser": self.settings(winner), "default": self.default}
-        write_yaml(redact(plain(best)), folder / "best.yaml")
+        board = standings.leaderboard
+        write_table(
+            history.with_parameters(board, [finalists[p] for p in board.player]), folder / "finalists.csv"
+        )
         spent = sum(search.spent for search in tuning.searches) + tuning.plan.runs_to_choose
-        return Choice(winner, tried, leaders, spent, contest, standings)
+        return Choice(winner, finalists, tried, leaders, spent, contest, standings)
+
+    def write_best(self, winner: Configuration, folder: Path) -> None:
+        best = {"format": FORMAT_VERSION, "optimiser": self.settings(winner), "default": self.default}
+        folder.mkdir(parents=True, exist_ok=True)
+        write_yaml(plain(best), folder / "best.yaml")

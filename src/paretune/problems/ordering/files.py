@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from paretune.base.errors import InputError
-from paretune.base.files import read_text
+from paretune.io.text import read_text
 from paretune.problems.ordering.system import (
     COSTS,
     HARD_KINDS,
@@ -19,7 +19,7 @@ _WEIGHT_SECTIONS = ("ATTRIBUTE", "METHOD", "METHODRETURNTYPE", "METHODPARAMTYPE"
 _REQUIRED = ("DEPENDENCY", *_WEIGHT_SECTIONS, "END")
 _SECTIONS = (*_REQUIRED[:-1], "ASPECTS", "END", "MAPPING")
 _KINDS = {kind.lower(): kind for kind in HARD_KINDS + SOFT_KINDS}
-_MOST_BYTES = 100_000_000
+_MOST_BYTES = 100 * 2**20
 
 
 def _whole_number(word: str, what: str, least: int, most: int) -> int:
@@ -108,14 +108,8 @@ class _Reader:
         self.names[unit] = name[0].strip()
 
 
-def _text(path: Path) -> str:
-    if path.is_file() and path.stat().st_size > _MOST_BYTES:
-        raise InputError(f"{path} is too large: a system file may have {_MOST_BYTES // 10**6} MB.")
-    return read_text(path)
-
-
 def read_system(path: Path) -> System:
-    reader, lines = _Reader(), _text(path).rstrip().split("\n")
+    reader, lines = _Reader(), read_text(path, _MOST_BYTES).rstrip().split("\n")
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():

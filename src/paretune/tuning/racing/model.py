@@ -90,7 +90,7 @@ class Model:
         self._weights = cho_solve((self._root, True), seen.margins, check_finite=False)
 
     @classmethod
-    def fitted(cls, seen: Observations, start: Floats | None) -> Self:
+    def fitted(cls, seen: Observations, start: Floats | None, steps: int = _FITTING_STEPS) -> Self:
         """With the most probable hyperparameters, rounded so that a machine's last digits don't matter."""
         centre, doubt = _prior(seen.axes)
         found = minimize(
@@ -99,7 +99,7 @@ class Model:
             jac=True,
             method="L-BFGS-B",
             bounds=np.column_stack([centre - 4 * doubt, centre + 3 * doubt]),
-            options={"maxfun": _FITTING_STEPS, "ftol": 1e-3},
+            options={"maxfun": steps, "ftol": 1e-3 if steps <= _FITTING_STEPS else 1e-6},
         )
         return cls(seen, found.x.round(1))
 

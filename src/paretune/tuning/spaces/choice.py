@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from paretune.base.errors import InputError
-from paretune.base.files import read_mapping
 from paretune.base.package import choices
 from paretune.base.settings import conf
+from paretune.io.irace import read_irace
+from paretune.io.mappings import read_mapping
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.problem import Problem
-from paretune.tuning.spaces.irace import read_irace
+from paretune.tuning.spaces.expression import Expression
 from paretune.tuning.spaces.parameter import Parameter
 from paretune.tuning.spaces.space import Space
 
 _KEYS = ("file", "parameters", "forbidden", "defaults")
-_PLUMBING = {"kind", "command", "switches", "function", "timeout", "sources"}
+_IRACE_DIGITS = 4
 
 
 def _parameter(name: str, given: Any) -> Parameter:
@@ -35,9 +36,16 @@ def _parameter(name: str, given: Any) -> Parameter:
             f"The space's '{name}' needs a type with a range or values, "
             f"such as {{type: real, range: [0, 1]}}."
         )
-    if name in _PLUMBING:
-        raise InputError(f"A parameter cannot be named '{name}', which is a key of the optimiser. Rename it.")
     return Parameter.checked({**given, "name": name}, f"space.parameters.{name}.")
+
+
+def _irace_space(path: Path) -> dict[str, Any]:
+    content, digits = read_irace(path, _parameter, Expression)
+    for name, entry in content["parameters"].items():
+        # Where irace would refuse a range for its usual digits, the range sets them.
+        if digits is not None or _parameter(name, entry).fits(_IRACE_DIGITS):
+            entry["digits"] = _IRACE_DIGITS if digits is None else digits
+    return content
 
 
 def _entries(content: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,7 +63,20 @@ def _rules(content: Mapping[str, Any]) -> list[str]:
     return [rules] if isinstance(rules, str) else list(map(str, rules))
 
 
-def create_space(given: Any, optimiser: Optimiser, note: Callable[[str], Path]) -> Space:
+def _acting(entries: Mapping[str, Any], optimiser: Optimiser, problems: Sequence[Problem]) -> dict[str, Any]:
+    """The entries, less those of a shipped space that change nothing on any of the problems."""
+    kinds = {type(problem): problem for problem in problems}.values()
+    inert = set.intersection(*(optimiser.inert(problem) for problem in kinds)) if kinds else set()
+    shipped = [conf("space", name)["parameters"] for name in choices("space")] if inert else []
+    return {
+        name: None if name in inert and any(space.get(name) == entry for space in shipped) else entry
+        for name, entry in entries.items()
+    }
+
+
+def create_space(
+    given: Any, optimiser: Optimiser, note: Callable[[str], Path], problems: Sequence[Problem] = ()
+) -> Space:
     """From a name in conf/space, a file, or a mapping.
 
     Without parameters, the optimiser's usual ones serve.
@@ -67,11 +88,12 @@ def create_space(given: Any, optimiser: Optimiser, note: Callable[[str], Path]) 
     entries = _entries(given)
     if given.get("file"):
         path = note(given["file"])
-        base = read_mapping(path) if path.suffix.lower() in (".yaml", ".yml", ".json") else read_irace(path)
+        base = read_mapping(path) if path.suffix.lower() in (".yaml", ".yml", ".json") else _irace_space(path)
         entries = _entries(base) | _entries({**given, "parameters": None})
-    elif not entries and optimiser.label() in choices("space"):
-        base = conf("space", optimiser.label())
+    elif not entries and optimiser.usual_space() in choices("space"):
+        base = conf("space", optimiser.usual_space())
         entries = _entries(base)
+    entries = entries if given.get("file") else _acting(entries, optimiser, problems)
     parameters = [_parameter(str(name), entry) for name, entry in entries.items() if entry is not None]
     defaults = {name: value for part in (base, given) for name, value in (part.get("defaults") or {}).items()}
     if given.get("file") is None:  # A removed parameter takes its default along.

@@ -7,12 +7,14 @@ import ast
 import math
 import operator
 import re
+import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from paretune.base.errors import InputError
 
 MAX_LENGTH = 5000
+_LONGEST_SEQUENCE = 10_000
 _TOKEN = re.compile(
     r"""(?P<text>"[^"]*"|'[^']*')|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)L?"""
     r"|(?P<name>[^\W\d][\w.]*|\.[\w.]+)|%in%|%/%|%%|&&|\|\||[<>=!]=|\S"
@@ -27,6 +29,7 @@ _AS_PYTHON = {
     "%%": "%",
     "%/%": "//",
     "^": "**",
+    ":": "**...**",  # R binds it almost as tightly as a power.
 }
 _WORDS = {
     "TRUE": "True",
@@ -114,7 +117,7 @@ class Expression:
         called = [node.func for node in nodes if isinstance(node, ast.Call)]
         allowed = (*_NODES, *_OPERATORS, *_ARITHMETIC, *_ORDERINGS)
         if not all(isinstance(node, allowed) for node in nodes) or not all(
-            isinstance(function, ast.Name) and self._symbol(function) in {"c", "is.na", *_FUNCTIONS}
+            isinstance(function, ast.Name) and self._symbol(function) in {"c", "is.na", "xor", *_FUNCTIONS}
             for function in called
         ):
             raise self._unreadable()
@@ -126,7 +129,7 @@ class Expression:
         return InputError(
             f"Cannot read the expression '{self.text[:200]}'. It may use parameters, numbers, "
             "quoted text, comparisons, "
-            f"arithmetic, &, |, !, %in% c(...), is.na, {', '.join(_FUNCTIONS)}."
+            f"arithmetic, &, |, !, %in% c(...), %in% 1:3, xor, is.na, {', '.join(_FUNCTIONS)}."
         )
 
     def _translate(self, token: re.Match) -> str:
@@ -165,6 +168,11 @@ class Expression:
                 if any(value is not None and bool(value) == deciding for value in values):
                     return deciding
                 return None if None in values else not deciding
+            case ast.UnaryOp(
+                ast.USub(),
+                ast.BinOp(first, ast.Pow(), ast.BinOp(ast.Constant(types.EllipsisType()), _, last)),
+            ):
+                return _sequence(_numeric(operator.neg, [of(first)]), of(last))
             case ast.UnaryOp(sign, operand):
                 if (value := of(operand)) is None:
                     return None
@@ -173,6 +181,8 @@ class Expression:
                     if isinstance(sign, ast.Not)
                     else float(value) * (-1 if isinstance(sign, ast.USub) else 1)
                 )
+            case ast.BinOp(first, ast.Pow(), ast.BinOp(ast.Constant(types.EllipsisType()), ast.Pow(), last)):
+                return _sequence(of(first), of(last))
             case ast.BinOp(left, ast.MatMult(), right) | ast.Compare(left, [ast.In()], [right]):
                 return _is_among(of(left), of(right))
             case ast.Compare(left, [ast.NotIn()], [right]):
@@ -185,8 +195,24 @@ class Expression:
                 name, values = self._symbol(function), list(map(of, arguments))
                 if name == "is.na":
                     return values == [None]
-                return values if name == "c" else _numeric(_FUNCTIONS[name], values)
+                if name == "xor":
+                    return None if None in values else operator.xor(*map(bool, values))
+                if name == "c":
+                    return [
+                        item for value in values for item in (value if isinstance(value, list) else [value])
+                    ]
+                return _numeric(_FUNCTIONS[name], values)
         raise ValueError("join comparisons with &")
+
+
+def _sequence(first: Any, last: Any) -> list[float]:
+    """R's first:last."""
+    if first is None or last is None:
+        return []
+    steps = float(last) - float(first)
+    if abs(steps) > _LONGEST_SEQUENCE:
+        raise ValueError("use comparisons for so long a sequence")
+    return [float(first) + math.copysign(step, steps) for step in range(int(abs(steps)) + 1)]
 
 
 def _numeric(function: Callable, values: list[Any]) -> float | None:

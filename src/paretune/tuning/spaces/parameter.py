@@ -38,6 +38,8 @@ class Parameter(Settings):
                 raise ValueError("a logarithmic range must be above 0")
             if self.type == "integer" and (low % 1 or high % 1):
                 raise ValueError("an integer's bounds must be whole numbers")
+            if self.digits is not None and not self.fits(self.digits):
+                raise ValueError(f"its bounds {low:g} and {high:g} need more than digits={self.digits}")
         self.needs()
         return self
 
@@ -48,6 +50,11 @@ class Parameter(Settings):
     @cached_property
     def _condition(self) -> Expression:
         return Expression(self.condition or "TRUE")
+
+    def fits(self, digits: int) -> bool:
+        """Whether so many decimal places can hold its fixed bounds."""
+        fixed = [bound.value({}) for bound in self._bounds if not bound.names]
+        return self.type != "real" or all(round(bound, digits) == bound for bound in fixed)
 
     def needs(self) -> set[str]:
         """The parameters that its condition and bounds speak of."""
@@ -86,4 +93,5 @@ class Parameter(Settings):
         if self.values:
             return (self.values.index(value) + 0.5) / len(self.values)
         start, length = self._scale(others)
-        return ((math.log(value) if self.log else value) - start) / length if length else 0.5
+        position = ((math.log(value) if self.log else value) - start) / length if length else 0.5
+        return min(max(position, 0.0), 1.0)

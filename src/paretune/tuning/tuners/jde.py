@@ -50,7 +50,8 @@ def _trial_ratings(members: list[Candidate], trials: list[Candidate], search: Se
 
 class Jde(Tuner):
     def search(self, search: Search) -> Iterator[list[Request]]:
-        genes = [Genes(search.space.draw(search.rng), FIRST_F, FIRST_CR) for _ in range(self.population)]
+        size = min(self.population, search.affordable())
+        genes = [Genes(search.space.draw(search.rng), FIRST_F, FIRST_CR) for _ in range(size)]
         members = [search.enter(search.space.decode(gene.point)) for gene in genes]
         yield search.once_everywhere(members)
         ratings, revision = search.tournament("population", members), search.revision

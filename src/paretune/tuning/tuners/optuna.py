@@ -18,7 +18,7 @@ from paretune.tuning.tuners.tuner import Tuner
 _TRIES_FOR_ALLOWED = 20
 
 
-def as_trial(space: Space, configuration: Configuration, value: float) -> Any:
+def _as_trial(space: Space, configuration: Configuration, value: float) -> Any:
     """A finished trial over the unit cube, whose axes are named by their numbers."""
     positions, distributions = {}, {}
     for axis, position in enumerate(space.encode(configuration).tolist()):
@@ -75,7 +75,10 @@ class Tpe(Tuner):
             )
         study = optuna.create_study(direction="maximize", sampler=sampler)
         study.add_trials(
-            [as_trial(search.space, c.parameters, r) for c, r in zip(search.candidates, ratings, strict=True)]
+            [
+                _as_trial(search.space, c.parameters, r)
+                for c, r in zip(search.candidates, ratings, strict=True)
+            ]
         )
         return study
 
@@ -85,7 +88,7 @@ class Tpe(Tuner):
         return best[search.tournament("tie", best).argmax()] if len(best) > 1 else best[0]
 
     def search(self, search: Search) -> Iterator[list[Request]]:
-        panel = search.enter_random(self.population)
+        panel = search.enter_random(min(self.population, search.affordable()))
         yield search.once_everywhere(panel)
         revision = None
         while True:

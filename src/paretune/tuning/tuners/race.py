@@ -71,7 +71,7 @@ class Race(Tuner):
     def plan(self, budget: int | None, problems: int, runs: int) -> Plan:
         """One search gets the whole budget, since a model gains from every run."""
         usual = super().plan(budget, problems, runs)
-        return Plan(1, budget or usual.runs, 0)
+        return Plan.of_one_search(budget or usual.runs, problems, runs)
 
     def _record(self, search: Search, requests: list[Request], evidence: Evidence) -> None:
         players = list(dict.fromkeys(candidate for candidate, _ in requests))
@@ -82,7 +82,9 @@ class Race(Tuner):
     def search(self, search: Search) -> Iterator[list[Request]]:
         cube, entrants, rng = Cube(search.space), _Entrants(search), search.rng
         threads = ThreadpoolController()
-        panel = [entrants.enter(search.space.draw(rng)) for _ in range(self.population)]
+        panel = [
+            entrants.enter(search.space.draw(rng)) for _ in range(min(self.population, search.affordable()))
+        ]
         requests, logs, fitted_at = _opening(panel, len(search.scorers)), None, 0
         while requests:
             yield requests

@@ -11,15 +11,27 @@ from paretune.base.settings import Component
 from paretune.rating.standings import MAX_PLAYERS
 from paretune.tuning.search import Request, Search
 
+_SHARE_TO_CHOOSE = 0.2  # of a budget that has room for only one search
+
 
 class Plan(NamedTuple):
     repetitions: int
     runs_each: int
-    runs_to_choose: int  # among the repetitions' winners
+    choice_runs: int  # of each finalist and of the default, on each problem
+    problems: int
+
+    @property
+    def runs_to_choose(self) -> int:
+        return (self.repetitions + 1) * self.choice_runs * self.problems
 
     @property
     def runs(self) -> int:
         return self.repetitions * self.runs_each + self.runs_to_choose
+
+    @classmethod
+    def of_one_search(cls, budget: int, problems: int, runs: int) -> "Plan":
+        choice_runs = min(runs, max(1, int(_SHARE_TO_CHOOSE * budget / (2 * problems))))
+        return cls(1, budget - 2 * choice_runs * problems, choice_runs, problems)
 
 
 class Tuner(Component):
@@ -30,7 +42,7 @@ class Tuner(Component):
 
     population: Annotated[int, Field(ge=4, le=1000)]
     generations: Annotated[int, Field(ge=0)]
-    repetitions: Annotated[int, Field(ge=1, le=MAX_PLAYERS)]
+    repetitions: Annotated[int, Field(ge=1, lt=MAX_PLAYERS)]
 
     @abstractmethod
     def search(self, search: Search) -> Iterator[list[Request]]:
@@ -43,21 +55,15 @@ class Tuner(Component):
         """Fit the jDE plan to a budget: drop repetitions first, and let the generations take what is left."""
         one_population = self.population * problems
         whole_repetition = one_population * (self.generations + 1)
-
-        def to_choose(repetitions: int) -> int:
-            return repetitions * runs * problems if repetitions > 1 else 0
-
         if budget is None:
-            return Plan(self.repetitions, whole_repetition, to_choose(self.repetitions))
+            return Plan(self.repetitions, whole_repetition, runs, problems)
         if budget < one_population:
             raise InputError(
                 f"budget={budget} is below one population on every problem ({self.population} x {problems}). "
                 f"Give at least {one_population}, or lower tuner.population."
             )
-        fitting = (
-            count
-            for count in range(self.repetitions, 1, -1)
-            if count * whole_repetition + to_choose(count) <= budget
-        )
-        repetitions = next(fitting, 1)
-        return Plan(repetitions, (budget - to_choose(repetitions)) // repetitions, to_choose(repetitions))
+        for count in range(self.repetitions, 0, -1):
+            plan = Plan(count, whole_repetition, runs, problems)
+            if plan.runs <= budget:
+                return plan._replace(runs_each=(budget - plan.runs_to_choose) // count)
+        return Plan.of_one_search(budget, problems, runs)

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from paretune.base.errors import InputError
-from paretune.base.files import reading
+from paretune.io.text import reading
 
 _MOST_FILES = 20_000
 _MOST_BYTES = 100_000_000

@@ -8,20 +8,22 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
-import numpy as np
-
-from paretune.base import user_code
 from paretune.base.arrays import Floats
 from paretune.base.child import end_process_tree
 from paretune.base.errors import InputError, RunError
-from paretune.base.files import expanded
+from paretune.external import user_code
+from paretune.io.paths import expanded
+from paretune.io.rows import printed_rows
 
 MAX_OUTPUT_BYTES = 2**26
 _ERROR_TAIL_BYTES = 4000
+_SECONDS_BETWEEN_LOOKS = 0.02
 _PLACEHOLDER = re.compile(r"\{(\w[\w.]*)\}")
 
 
@@ -63,54 +65,48 @@ def substitute(arguments: Sequence[str], values: Mapping[str, str | list[str]]) 
     return filled
 
 
-def _wait(process: subprocess.Popen, seconds: float | None) -> bool:
-    """Wait for a program, then end whatever it started. False if it ran out of time."""
-    late = threading.Event()
+def _wait(process: subprocess.Popen, seconds: float | None, output: IO[bytes], errors: IO[bytes]) -> None:
+    """Wait for a program, then end whatever it started. RunError says which limit it passed."""
+    ended, passed, start = threading.Event(), [], time.monotonic()
 
-    def stop() -> None:
-        late.set()
-        end_process_tree(process.pid)
+    def is_within_limits() -> bool:
+        if os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES:
+            passed.append(f"It printed more than {MAX_OUTPUT_BYTES >> 20} MB.")
+        elif seconds and time.monotonic() - start > seconds and not ended.is_set():
+            passed.append(f"It was ended at its time limit of {seconds:g} s.")
+        elif os.fstat(errors.fileno()).st_size > MAX_OUTPUT_BYTES and not ended.is_set():
+            os.ftruncate(errors.fileno(), 0)  # A log may be long, and only its end is kept.
+        return not passed
 
-    timer = threading.Timer(seconds or 0, stop)  # Popen.wait(timeout) polls, which costs milliseconds.
-    if seconds:
-        timer.start()
-    process.wait()
-    timer.cancel()
+    def watch() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_LOOKS):
+            if not is_within_limits():
+                return end_process_tree(process.pid)
+        return None
+
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    process.wait()  # With a timeout it would poll, which costs milliseconds.
+    ended.set()
     if hasattr(os, "killpg"):
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
-    return not late.is_set()
-
-
-def _rows_of_numbers(printed: str) -> Floats:
-    rows: list[list[float]] = []
-    for line in filter(None, (line.partition("#")[0].strip() for line in printed.splitlines())):
-        try:
-            rows.append([float(word) for word in re.split(r"[\s,;]+", line.strip("[](),; "))])
-        except ValueError:
-            raise RunError(f"It printed {line[:200]!r}, which is not a line of numbers.") from None
-    if not rows:
-        raise RunError("It printed no numbers.")
-    if len({len(row) for row in rows}) > 1:
-        raise RunError("It printed lines with different counts of numbers.")
-    return np.array(rows)
+    watcher.join()
+    if not is_within_limits():
+        raise RunError(passed[0])
 
 
 def run_program(arguments: Sequence[str], seconds: float | None) -> Floats:
     """The lines of numbers that a program prints. RunError carries the end of its error output."""
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile("a+b") as errors:
         process = subprocess.Popen(
             arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, process_group=0
         )
         try:
-            if not _wait(process, seconds):
-                raise RunError(f"It was ended at its time limit of {seconds:g} s.")
+            _wait(process, seconds, output, errors)
             if process.returncode:
                 raise RunError(f"It exited with status {process.returncode}.")
-            if output.seek(0, os.SEEK_END) > MAX_OUTPUT_BYTES:
-                raise RunError(f"It printed more than {MAX_OUTPUT_BYTES >> 20} MB.")
             output.seek(0)
-            return _rows_of_numbers(output.read().decode("utf-8-sig", "replace"))
+            return printed_rows(output.read().decode("utf-8-sig", "replace"))
         except RunError as error:
             errors.seek(max(0, errors.seek(0, os.SEEK_END) - _ERROR_TAIL_BYTES))
             said = errors.read().decode(errors="replace")

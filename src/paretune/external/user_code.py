@@ -13,7 +13,7 @@ from cloudpickle import dumps
 
 from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError
-from paretune.base.files import expanded, files_in
+from paretune.io.paths import expanded, files_in
 
 allowed = ContextVar("allowed", default=True)  # An audit switches this off.
 

@@ -1,0 +1,1 @@
+"""Every file that users give us. Each is read rightly, or refused with its cause."""

@@ -1,0 +1,51 @@
+"""Sentences on why some of a contest's figures are missing, or say less than they seem to."""
+
+from collections.abc import Sequence
+
+import moocore
+
+from paretune.indicators.scorer import Scorer
+from paretune.rating.contest import Contest
+
+_BEATEN_BY = 0.05  # of the reference's range, in every objective at once
+_NAMED = 5
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
+
+
+def _is_beaten(scorer: Scorer, contest: Contest) -> bool:
+    frame = scorer.frame
+    if not (scorer.is_fixed and frame and frame.reference is not None) or frame.found:
+        return False
+    reference = frame.scale(frame.reference)
+    return any(
+        moocore.epsilon_additive(frame.scale(run.front.objectives), reference) < -_BEATEN_BY
+        for player in contest.players
+        for run in contest.runs[scorer.problem.name, player].values()
+        if run.front and len(run.front.objectives) and (run.front.objectives < frame.near).any()
+    )
+
+
+def caveats(contest: Contest, no_volume: Sequence[str], own_points: Sequence[str]) -> str:
+    """`no_volume` names the problems without a median hypervolume, and `own_points` those given a point."""
+    sentences = {
+        "On {}, no Pareto front is known and the job has only one front, so indicators that would compare it "
+        "with itself are left blank. Give more runs, or a reference_front.": [
+            s.problem.name for s in contest.scorers if any(map(s.is_self_referential, s.indicators))
+        ],
+        "On {}, most runs dominate no part of the box below table.reference_point, "
+        "so the table marks nobody. "
+        "Give a point that is worse than the fronts in every objective.": [
+            name for name in no_volume if name in own_points
+        ],
+        "On {}, most runs end outside the box that hypervolume counts, and so score 0; in games, "
+        "the run that "
+        "is nearer to the box wins.": [name for name in no_volume if name not in own_points],
+        "On {}, a run beats the whole reference front, so that is no Pareto front. "
+        "Check its units and signs.": [
+            scorer.problem.name for scorer in contest.scorers if _is_beaten(scorer, contest)
+        ],
+    }
+    return "".join(f" {sentence.format(_listed(names))}" for sentence, names in sentences.items() if names)
