@@ -9,6 +9,6 @@ out: null # the job's folder; a new one under outputs/ by default
 name: null # the MLflow run's name
 tags: {} # its tags, such as tags.project=wing
 store: mlruns # the folder of the MLflow database, the artifacts and the stored runs
-reuse: true # take runs from the store where it has them
+reuse: null # stored runs of built-in code, and of yours to resume a job; true: all of yours too; unchecked: without repeating one; false: none
 dry_run: false # only count the runs and estimate the time
 time_limit: null # seconds after which the job stops; tune then closes with its best so far

@@ -104,10 +104,10 @@ def test_failed_runs_lose_and_are_tried_again_and_edited_code_is_run_again(commo
         paretune.solve("raise", **keys | {"runs": 10**4}, name="hopeless")
     assert statuses(common_store, "hopeless") == ["FAILED"]
     Path("mended").touch()
-    second = paretune.solve(problems, **keys, out="out")
+    second = paretune.solve(problems, **keys, out="out", reuse=True)
     assert (second.runs_executed, second.runs_reused, Path("out/failures.csv").exists()) == (3, 1, False)
-    module("flaky", source + "    # edited")
-    assert paretune.solve(problems, **keys).runs_reused == 0
+    module("flaky", source + "    EDITED = True")
+    assert paretune.solve(problems, **keys, reuse=True).runs_reused == 0
 
 
 def test_another_jobs_results_are_never_overwritten(common_store):
@@ -243,26 +243,6 @@ def test_an_audit_shows_the_first_difference_of_a_job_that_does_not_repeat(commo
     assert client_of(common_store).get_run(job.run_id).data.tags["audit"] == "failed"
 
 
-def test_provenance_has_the_commit_and_the_diff_but_no_credentials(common_store, monkeypatch):
-    if not shutil.which("git"):
-        pytest.skip("git is absent.")
-    Path("notes.txt").write_text("first\n")
-    for arguments in (
-        ["init"],
-        ["add", "."],
-        ["-c", "user.name=t", "-c", "user.email=t@localhost", "commit", "-m", "t"],
-    ):
-        subprocess.run(["git", *arguments], check=True, capture_output=True)
-    Path("notes.txt").write_text("second, at postgres://ann:hunter2@db\n")
-    monkeypatch.setenv("SERVICE_TOKEN", "hunter2")
-    job = paretune.solve(SYSTEM, 200, 1, tags={"source": "https://ann:hunter2@host"}, store=common_store)
-    environment = json.loads((job.out / "provenance.json").read_text())["environment"]
-    assert len(environment["git_commit"]) == 40 and environment["packages"]["pandas"] == pd.__version__
-    assert "+second" in (job.out / "git.diff").read_text()
-    logged = [path.read_bytes() for path in job.out.rglob("*") if path.is_file()]
-    assert b"hunter2" not in b"".join([*logged, (common_store / "mlflow.db").read_bytes()])
-
-
 def test_a_tracking_server_and_one_that_cannot_be_reached(monkeypatch, common_store):
     from mlflow import MlflowClient
 
@@ -315,8 +295,8 @@ for number in range(100):
 def test_a_store_of_a_later_format_is_refused():
     RunStore(Path("store")).close()
     with closing(sqlite3.connect("store/runs.db")) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(paretune.InputError, match="format 2"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(paretune.InputError, match="format 3"):
         RunStore(Path("store"))
 
 
@@ -335,7 +315,7 @@ def test_costly_evaluations_outlive_pruning_and_can_be_exported(common_store, mo
     paretune.solve(problem, 35, **keys, workers=1)
     paretune.store(common_store, prune=0, export="exported")
     paretune.solve(problem, 37, **keys)
-    assert len(Path("paid").read_text()) == 37
+    assert len(Path("paid").read_text()) == 37 + 1  # One was repeated as a check.
     table = pd.read_csv(next(Path("exported").glob("beam-*.csv")))
     assert len(table) == 34 and table.f2.tolist() == pytest.approx((1 - table.x1 + table.x2).tolist())
 

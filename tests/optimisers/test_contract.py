@@ -99,7 +99,7 @@ def test_a_program_gets_active_parameters_with_their_switches():
 def test_the_version_covers_named_and_listed_files():
     optimiser = optimiser_of("command", sources=["table.dat"])
     versions = set()
-    for file, text in (("table.dat", "1"), ("table.dat", "2"), ("solver.py", ""), ("other.py", "")):
+    for file, text in (("table.dat", "1"), ("table.dat", "2"), ("solver.py", "x = 1"), ("other.py", "")):
         Path(file).write_text(text)
         versions.add(optimiser.version())
     assert len(versions) == 3

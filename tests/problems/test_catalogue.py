@@ -84,7 +84,7 @@ def test_a_maximised_objective_is_negated_inside_and_shown_as_it_is(kind):
 )
 def test_an_edit_changes_a_problems_identity(kind, file):
     before = resolve(KINDS[kind])[0].identity
-    Path(file).write_text(Path(file).read_text() + "\n# edited")
+    Path(file).write_text(Path(file).read_text() + "\nEDITED = True")
     assert resolve(KINDS[kind])[0].identity != before
 
 

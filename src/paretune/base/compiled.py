@@ -6,6 +6,7 @@ them. With `allocates=False`, numba counts no references, which hot loops over t
 
 import logging
 import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,12 +15,13 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from filelock import FileLock
+from numba.core.caching import IndexDataCacheFile
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
-from paretune.base.digests import source_digest
+from paretune.base.package import cache_folder
+from paretune.base.source import source_digest
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _STEP_OPTIONS = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
@@ -35,8 +37,7 @@ def _announce_compilation(marker: Path) -> None:
 
 def _cache_folder(module: str) -> Path:
     # numba misses edits to a kernel's callees in other files, so the folder is named by all of them.
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("paretune")
-    return Path(root, "kernels", source_digest(module)[:16])
+    return cache_folder() / "kernels" / source_digest(module)[:16]
 
 
 def _cache_on_disk(dispatcher: Any, folder: Path) -> None:
@@ -48,11 +49,14 @@ def _cache_on_disk(dispatcher: Any, folder: Path) -> None:
         dispatcher.enable_caching()
     finally:
         numba.config.CACHE_DIR = usual
+    # numba would also go by the file's time and the function's line, which a comment changes.
+    name = f"{dispatcher.__qualname__}-{sys.implementation.cache_tag}"
+    dispatcher._cache._cache_file = IndexDataCacheFile(str(folder), name, source_stamp=None)
     compile_or_load = dispatcher.compile
 
     def one_process_at_a_time(signature: Any) -> Any:
         with global_compiler_lock, FileLock(folder / "lock", is_singleton=True):
-            if not any(folder.glob(f"*/*.{dispatcher.__name__}-*.nbi")):
+            if not (folder / f"{name}.nbi").exists():
                 with suppress(OSError):
                     _announce_compilation(folder.with_name("announced"))
             return compile_or_load(signature)

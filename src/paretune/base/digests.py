@@ -2,14 +2,9 @@
 
 import hashlib
 import json
-import re
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-
-_SOURCE_ROOT = Path(__file__).resolve().parents[2]
-_OWN_IMPORT = re.compile(r"^\s*from (paretune[\w.]*) import (\w+)", re.MULTILINE)
 
 
 def _array_as_json(value: np.ndarray | np.generic) -> object:
@@ -31,18 +26,3 @@ def file_digest(path: Path) -> str:
 def derive_seed(*labels: object) -> int:
     """A seed that depends on the labels alone. It has 31 bits, which any solver accepts."""
     return int(digest(*labels)[:8], 16) >> 1
-
-
-@cache
-def source_digest(module: str) -> str:
-    """The digest of one of our modules and of all that it imports from us, however indirectly."""
-    sources: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        path = _SOURCE_ROOT.joinpath(*name.split(".")).with_suffix(".py")
-        if name not in sources and path.is_file():
-            sources[name] = path.read_text(encoding="utf-8")
-            for origin, first_name in _OWN_IMPORT.findall(sources[name]):
-                waiting += [origin, f"{origin}.{first_name}"]
-    return digest(sources)

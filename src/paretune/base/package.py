@@ -1,6 +1,7 @@
 """The installed package as a whole. --help imports this, so it imports nothing slow."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 
@@ -18,8 +19,17 @@ def choices(group: str) -> list[str]:
     return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
 
 
+def cache_folder() -> Path:
+    import platformdirs
+
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("paretune"))
+
+
 @cache
 def package_digest() -> str:
     """A digest of all our source, which tells apart two installs with one version number."""
-    sources = sorted(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    sources = sorted(
+        f"{path.relative_to(PACKAGE).as_posix()}\n{path.read_text(encoding='utf-8')}"
+        for path in PACKAGE.rglob("*.py")
+    )
     return hashlib.sha256("".join(sources).encode()).hexdigest()[:16]

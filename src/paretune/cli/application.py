@@ -27,6 +27,7 @@ from paretune.base.package import CONF
 from paretune.base.redaction import redact
 from paretune.cli import terminal
 from paretune.cli.arguments import UNNAMED, quoted, split
+from paretune.external.script_state import has_script
 from paretune.io.paths import expanded
 from paretune.jobs.machinery.config import Sweep, current_sweep
 
@@ -72,6 +73,7 @@ class Application:
     def _call(self, arguments: dict[str, Any]) -> Any:
         function = getattr(importlib.import_module(f"paretune.jobs.{self.command}"), self.command)
         run = HydraConfig.get()
+        has_script.set(False)
         if run.mode != RunMode.MULTIRUN or "out" not in arguments:
             return function(**arguments)
         workers, turn = _share_of_cores(run)
@@ -96,6 +98,8 @@ class Application:
         return 0 if outcome.succeeded else 1
 
     def __call__(self, config: DictConfig) -> None:
+        if HydraConfig.get().mode == RunMode.MULTIRUN:  # It holds the overrides, secrets and all.
+            Path(HydraConfig.get().sweep.dir, "multirun.yaml").unlink(missing_ok=True)
         # Hydra passes on no result, and answers an exception by printing the overrides, secrets and all.
         self.status = self._status(config)
         if self.status and HydraConfig.get().mode == RunMode.MULTIRUN:

@@ -46,6 +46,7 @@ def _value(key: str, value: str, sweeps: bool) -> str:
         return value
     if (
         key in _ALWAYS_TEXT
+        or value.startswith("{env:")
         or (key in _TEXT_UNLESS_SWEPT and not (sweeps and "," in value))
         or _is_path(value)
     ):

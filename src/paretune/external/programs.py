@@ -11,39 +11,64 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from paretune.base.arrays import Floats
 from paretune.base.child import end_process_tree
 from paretune.base.errors import InputError, RunError
+from paretune.base.redaction import from_environment
 from paretune.external import user_code
+from paretune.external.modules import own_modules, script_imports
 from paretune.io.paths import expanded
 from paretune.io.rows import printed_rows
 
 MAX_OUTPUT_BYTES = 2**26
 _ERROR_TAIL_BYTES = 4000
 _SECONDS_BETWEEN_LOOKS = 0.02
+_SCRIPTS = {".py", ".sh", ".r", ".jl", ".m", ".js", ".pl", ".rb", ".lua", ".jar", ".dll", ".ps1", ".bat"}
 _PLACEHOLDER = re.compile(r"\{(\w[\w.]*)\}")
 
 
-def split_command(command: str, key: str) -> list[str]:
-    """The arguments of a command whose program exists."""
-    user_code.require_consent(f"run '{command}'")
+def split(command: str, key: str) -> list[str]:
     try:
         arguments = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:
         raise InputError(f"{key} cannot be split into arguments: {error}.") from None
-    arguments = [str(expanded(word)) if word.startswith("~/") else word for word in arguments]
-    if not arguments or not shutil.which(arguments[0]):
-        raise InputError(f"{key}='{command}' does not start with a program that can be found and run.")
-    return arguments
+    return [str(expanded(word)) if word.startswith("~/") else word for word in arguments]
 
 
-def named_files(arguments: Sequence[str]) -> list[Path]:
-    """The files that arguments name, on their own or after an equals sign."""
-    words = dict.fromkeys(part for word in arguments for part in (word, word.partition("=")[2]))
-    return [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113 (any text is a valid argument)
+class Program(NamedTuple):
+    """A command line, and the files that we can see it to depend on."""
+
+    arguments: list[str]
+    executable: Path
+    scripts: list[Path]  # the code that it names, with what Python code among that imports
+    other_files: list[Path]  # which it may read or write
+
+    @classmethod
+    def of(cls, command: str, key: str) -> "Program":
+        """`key` is the setting that the command came from."""
+        user_code.require_consent(f"run '{command}'")
+        arguments = split(command, key)
+        if not arguments or not (executable := shutil.which(arguments[0])):
+            raise InputError(f"{key}='{command}' does not start with a program that can be found and run.")
+        from_environment(command)
+        words = dict.fromkeys(part for word in arguments for part in (word, word.partition("=")[2]))
+        named = [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113 (any text is a valid argument)
+        scripts = [file for file in named if file.suffix.lower() in _SCRIPTS or os.access(file, os.X_OK)]
+        modules = [
+            name for flag, name in pairwise(arguments) if flag == "-m" and re.fullmatch(r"[\w.]+", name)
+        ]
+        imported = [*own_modules([*modules, *(f"{name}.__main__" for name in modules)], ["."]).values()]
+        imported += [file for script in scripts for file in script_imports(script)]
+        others = [file for file in named if file not in scripts]
+        return cls(arguments, Path(executable), list(dict.fromkeys([*scripts, *imported])), others)
+
+    @property
+    def files(self) -> list[Path]:
+        return self.other_files + self.scripts
 
 
 def placeholders(arguments: Sequence[str]) -> set[str]:
@@ -98,8 +123,9 @@ def _wait(process: subprocess.Popen, seconds: float | None, output: IO[bytes], e
 def run_program(arguments: Sequence[str], seconds: float | None) -> Floats:
     """The lines of numbers that a program prints. RunError carries the end of its error output."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile("a+b") as errors:
+        secret_arguments = list(map(from_environment, arguments))
         process = subprocess.Popen(
-            arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, process_group=0
+            secret_arguments, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, process_group=0
         )
         try:
             _wait(process, seconds, output, errors)

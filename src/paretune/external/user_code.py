@@ -1,18 +1,21 @@
-"""Finding a user's Python objects by name, and the files that they are made of."""
+"""Finding a user's Python objects by name, and telling when they change."""
 
+import dis
 import importlib
 import inspect
+import io
 import sys
-import sysconfig
 from collections.abc import Sequence
 from contextvars import ContextVar
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
-from cloudpickle import dumps
+import cloudpickle
 
-from paretune.base.digests import digest, file_digest
+from paretune.base.digests import digest
 from paretune.base.errors import InputError
+from paretune.external.modules import code_digest, is_installed, own_modules
 from paretune.io.paths import expanded, files_in
 
 allowed = ContextVar("allowed", default=True)  # An audit switches this off.
@@ -46,58 +49,54 @@ def load(reference: Any) -> Any:
     return found
 
 
-def _module_name(code: Any) -> str:
-    return code.partition(":")[0] if isinstance(code, str) else getattr(code, "__module__", "")
+class _Fingerprinter(cloudpickle.Pickler):
+    """Pickles an object without its line numbers and docstrings, and notes the modules that it needs."""
 
+    def __init__(self, code: Any) -> None:
+        super().__init__(content := io.BytesIO())
+        self.modules: dict[str, None] = {}
+        try:
+            self.dump(code)
+        except Exception as error:
+            raise InputError(f"{name_of(code)} cannot be sent to a worker process: {error!r}") from error
+        self.digest = digest(content.getvalue().hex())
 
-def _files_of(package: str) -> list[Path]:
-    top = sys.modules.get(package)
-    if top and hasattr(top, "__path__"):
-        return [file for folder in top.__path__ for file in Path(folder).rglob("*.py")]
-    file = getattr(top, "__file__", None)
-    return [Path(file)] if file and Path(file).is_file() else []
-
-
-def _own_imports(package: str) -> set[str]:
-    """The user's own modules and packages that this one holds something of."""
-    modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] == package]
-    held = (value for module in modules for value in list(vars(module).values()))
-    origins = (
-        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) for value in held
-    )
-    tops = {origin.partition(".")[0] for origin in origins if isinstance(origin, str)} - {
-        "paretune",
-        "__main__",
-    }
-    files = {top: getattr(sys.modules.get(top), "__file__", None) for top in tops}
-    return {top for top, file in files.items() if file and not is_installed(Path(file))}
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            steps = [(step.opname, step.argval) for step in dis.get_instructions(value)]
+            self.modules |= {name: None for operation, name in steps if operation == "IMPORT_NAME"}
+            return tuple, (
+                [(op, sorted(map(repr, arg)) if isinstance(arg, frozenset) else arg) for op, arg in steps],
+            )
+        origin = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
+        self.modules |= {origin: None} if isinstance(origin, str) else {}
+        reduced = super().reducer_override(value)
+        if inspect.isfunction(value) and reduced is not NotImplemented:
+            reduced[2][1]["__doc__"] = None
+        return reduced
 
 
 def source_files(code: Any) -> list[Path]:
-    """The Python files of the package that holds an object or a `module:object`, and of the user's own
-    imports.
-    """
+    """The Python files of the user's own that an object or a `module:object` is made of."""
     load(code)
-    packages = [_module_name(code).partition(".")[0]]
-    for package in packages:
-        packages += sorted(_own_imports(package) - set(packages))
-    # What a script defines is pickled whole, so an edit elsewhere in the script need not count.
-    return [file for package in packages if package != "__main__" for file in sorted(_files_of(package))]
+    # What a script defines is pickled whole, so the script's other lines and imports don't count.
+    modules = [code.partition(":")[0]] if isinstance(code, str) else list(_Fingerprinter(code).modules)
+    return list(own_modules(modules).values())
 
 
-def is_installed(file: Path) -> bool:
-    return bool({"site-packages", "dist-packages"} & set(file.parts)) or file.is_relative_to(
-        sysconfig.get_path("stdlib")
-    )
+def _installed_files(code: Any) -> list[Path]:
+    """All of the package that holds the code, if it is an installed one."""
+    module = code.partition(":")[0] if isinstance(code, str) else str(getattr(code, "__module__", ""))
+    top = sys.modules.get(module.partition(".")[0]) if module != "__main__" else None
+    files = [file for folder in getattr(top, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
+    return [file for file in files or [Path(getattr(top, "__file__", None) or "")] if is_installed(file)]
 
 
 def identity(code: Any) -> str:
-    """A digest that changes when the code does."""
-    sources = [file_digest(file) for file in source_files(code)]
-    if isinstance(code, str):
-        return digest(code, sources)
+    """A digest that changes when the code does, and not when its comments do."""
+    sources = [code_digest(file) for file in source_files(code) + _installed_files(code)]
     # A live object may hold state, or come from a notebook and have no file.
-    return digest(dumps(code).hex(), sources)
+    return digest(code if isinstance(code, str) else _Fingerprinter(code).digest, sources)
 
 
 def name_of(code: Any) -> str:

@@ -1,6 +1,5 @@
 """The command `audit`."""
 
-import json
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import pandas as pd
 from pydantic import NonNegativeInt
 
-from paretune.base.errors import InputError, JobError, RunError
+from paretune.base.errors import InputError, JobError, RunError, check_format
 from paretune.io.mappings import read_mapping, write_json
 from paretune.io.paths import expanded, is_run_id
 from paretune.io.text import read_text
@@ -64,7 +63,9 @@ def _examine(job: Job, run: str, sample: int | None, trust: bool, repeater: Repe
     details: dict[str, Any] = {"run": run, "altered_files": altered, "environment_differences": {}}
     job.start()
     if not altered:
-        then = json.loads((logged / "provenance.json").read_bytes())["environment"]
+        origin = read_mapping(logged / "provenance.json")
+        check_format("provenance.json", origin["format"], provenance.FORMAT_VERSION)
+        then = origin["environment"]
         now = provenance.environment()
         details["environment_differences"] = comparison.environment_differences(then, now)
         store = job.tracker.location.store
@@ -104,7 +105,19 @@ def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Aud
     job.tracker.parent.describe({}, {"verdict": verdict, "audited_run": run})
     job.tracker.tag_other_run(run, "audit", verdict)
     changes = details["environment_differences"]
-    if failure:
+    if failure and "paretune_source" in changes:
+        versions = changes.get("paretune")
+        made_by = (
+            "paretune {logged}, and this is {now}".format(**versions)
+            if versions
+            else "other source of paretune"
+        )
+        finding = (
+            f"The job's files match their digests, but it was made by {made_by}. "
+            "Results change between versions, "
+            f"as the changelog says, so repeat it with its own. With this one the audit failed: {failure}"
+        )
+    elif failure:
         finding = f"The audit failed: {failure}"
     else:
         taken = (

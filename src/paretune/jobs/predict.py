@@ -24,6 +24,7 @@ from paretune.landscapes.prediction import (
     score_cases,
 )
 from paretune.report.predict import predict_report
+from paretune.runs.executors.executor import Shipment
 from paretune.tracking.record import Record
 
 _HEADLINES = ["unseen_r2", "r2_median", "paper_r2_median"]
@@ -45,7 +46,7 @@ def _child_run(job: Job, model: Model) -> Record:
 
 
 def _log_forests(job: Job, models: list[Model], children: list[Record], protocol: Protocol) -> list[str]:
-    with closing(job.executor.open(job.workers, [])) as pool:
+    with closing(job.executor.open(job.workers, Shipment())) as pool:
         return [
             job.tracker.use_mlflow(
                 "paretune.tracking.models:log_forest", child, packed, list(model.importances)

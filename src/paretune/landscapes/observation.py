@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from paretune.base.arrays import Floats
-from paretune.base.digests import digest, source_digest
+from paretune.base.digests import digest
+from paretune.base.source import source_digest
 from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.features import compute_features
 from paretune.optimisers.surrogate_rvea import SurrogateRvea, evaluate_each
 from paretune.optimisers.surrogate_search import Search
 from paretune.optimisers.surrogate_start import latin_hypercube
 from paretune.problems.problem import RealProblem
-from paretune.runs.optimiser_runs import Player
+from paretune.runs.optimiser_runs import Player, user_code_of
 from paretune.runs.runner import Runner
 from paretune.runs.saved_evaluations import SavedEvaluations
 from paretune.runs.task import Result, Task
@@ -108,6 +109,8 @@ def _task(label: str, function: Callable, problem: RealProblem, runner: Runner, 
         function,
         (SavedEvaluations(problem, runner) if problem.costly else problem, *given),
         is_run=function is observe_run,
+        user_code=user_code_of(problem, next((item for item in arguments if isinstance(item, Player)), None)),
+        repeats=not problem.noisy,
         asks_for_tasks=problem.costly,
     )
 

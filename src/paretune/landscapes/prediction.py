@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.arrays import Array
-from paretune.base.digests import derive_seed, digest, source_digest
+from paretune.base.digests import derive_seed, digest
+from paretune.base.source import source_digest
 from paretune.landscapes.cases import Case, base_functions
 from paretune.landscapes.resampling import Split, random_split, score_splits
 from paretune.runs.runner import Runner

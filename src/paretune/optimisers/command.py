@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError
 from paretune.external import programs
 from paretune.optimisers import foreign
@@ -28,11 +29,12 @@ class Command(foreign.Foreign):
     command: str
     switches: dict[str, str]
 
-    def _arguments(self) -> list[str]:
-        return programs.split_command(self.command, "optimiser.command")
+    def program(self) -> programs.Program:
+        return programs.Program.of(self.command, "optimiser.command")
 
     def check(self, problem: Problem, evaluations: int) -> None:
-        used, parameters = programs.placeholders(self._arguments()), self.all_parameters()
+        used, parameters = programs.placeholders(self.program().arguments), self.all_parameters()
+        super().check(problem, evaluations)
         if strange := used - {"problem", "seed", "evaluations", "parameters", *parameters}:
             raise InputError(
                 f"optimiser.command has {{{min(strange)}}}. It may have {{problem}}, {{seed}}, "
@@ -67,7 +69,8 @@ class Command(foreign.Foreign):
         }
         values |= {"problem": meter.reference, "seed": str(seed), "evaluations": str(meter.budget)}
         arguments = programs.substitute(
-            self._arguments(), values | {"parameters": self._switched_parameters()}
+            programs.split(self.command, "optimiser.command"),
+            values | {"parameters": self._switched_parameters()},
         )
         return foreign.checked_rows(programs.run_program(arguments, self.timeout), None, meter.problem)
 
@@ -75,7 +78,10 @@ class Command(foreign.Foreign):
         """The program is ended by `search` itself, which keeps its error output."""
 
     def user_files(self) -> list[Path]:
-        return programs.named_files(self._arguments()) + super().user_files()
+        return self.program().files + super().user_files()
+
+    def version(self) -> str:
+        return digest(super().version(), file_digest(self.program().executable))
 
     def declaring(self, switches: Mapping[str, str]) -> Self:
         return self.checked(self.settings() | {"switches": self.switches | dict(switches)}, "optimiser.")

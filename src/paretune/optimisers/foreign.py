@@ -7,9 +7,11 @@ from typing import Any, Self
 import numpy as np
 from pydantic import ConfigDict, PositiveFloat
 
-from paretune.base.digests import digest, file_digest
+from paretune.base.digests import digest
 from paretune.base.errors import RunError
+from paretune.base.redaction import from_environment
 from paretune.external import user_code
+from paretune.external.modules import code_digest
 from paretune.optimisers.optimiser import Optimiser, Returned
 from paretune.problems.own import MAX_OBJECTIVES
 from paretune.problems.problem import Problem
@@ -40,6 +42,16 @@ class Foreign(Optimiser):
     def active_parameters(self) -> dict[str, Any]:
         return {name: value for name, value in self.all_parameters().items() if value is not None}
 
+    def keywords(self) -> dict[str, Any]:
+        """The active parameters, with their secrets."""
+        return {name: from_environment(value) for name, value in self.active_parameters().items()}
+
+    def check(self, problem: Problem, evaluations: int) -> None:
+        self.keywords()
+
+    def has_user_code(self) -> bool:
+        return True
+
     def own_defaults(self) -> dict[str, Any]:
         return self.active_parameters()
 
@@ -53,7 +65,7 @@ class Foreign(Optimiser):
         return user_code.listed_files(self.sources, "optimiser.sources")
 
     def version(self) -> str:
-        return digest(super().version(), [file_digest(file) for file in self.user_files()])
+        return digest(super().version(), [code_digest(file) for file in self.user_files()])
 
 
 def checked_rows(objectives: Any, solutions: Any, problem: Problem) -> Returned:

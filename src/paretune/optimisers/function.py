@@ -27,7 +27,7 @@ class Function(foreign.Foreign):
     def check(self, problem: Problem, evaluations: int) -> None:
         try:
             inspect.signature(user_code.load(self.function)).bind_partial(
-                problem, evaluations, 0, **self.active_parameters()
+                problem, evaluations, 0, **self.keywords()
             )
         except TypeError as error:
             raise InputError(
@@ -40,7 +40,7 @@ class Function(foreign.Foreign):
 
     def search(self, meter: Meter, seed: int) -> Returned:
         given = meter.reference if isinstance(meter.problem, Instance) else meter
-        result = user_code.load(self.function)(given, meter.budget, seed, **self.active_parameters())
+        result = user_code.load(self.function)(given, meter.budget, seed, **self.keywords())
         has_solutions = isinstance(result, tuple) and len(result) == 2 and np.ndim(result[0]) == 2
         objectives, solutions = result if has_solutions else (result, None)
         return foreign.checked_rows(objectives, solutions, meter.problem)

@@ -9,8 +9,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from paretune.base.arrays import Array, Floats
-from paretune.base.digests import source_digest
 from paretune.base.settings import Component
+from paretune.base.source import source_digest
+from paretune.external.programs import Program
 from paretune.optimisers.meter import Meter
 from paretune.problems.problem import Front, Problem
 
@@ -57,6 +58,14 @@ class Optimiser(Component):
     def user_files(self) -> list[Path]:
         """The user's files that `version` covers."""
         return []
+
+    def has_user_code(self) -> bool:
+        """If so, its runs may depend on things that we cannot see."""
+        return not type(self).__module__.startswith("paretune.")
+
+    def program(self) -> Program | None:
+        """The program that it runs, if any."""
+        return None
 
     def needs_process(self, problem: Problem) -> bool:
         """False if a run holds the GIL so little, and ends so soon, that a thread will do."""

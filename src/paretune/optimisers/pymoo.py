@@ -49,6 +49,12 @@ _MARK = 0.4321
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, str | int | float) or (
+        isinstance(value, list | tuple) and all(map(_is_plain, value))
+    )
+
+
 class Pymoo(foreign.Foreign):
     algorithm: Any
     population: Annotated[int, Field(ge=2, le=100_000)]
@@ -83,7 +89,7 @@ class Pymoo(foreign.Foreign):
             key: getattr(self, key) for key in VARIATION if getattr(self, key) is not None
         }
         try:
-            return constructor(**size | operators(problem, signature, variation) | self.active_parameters())
+            return constructor(**size | operators(problem, signature, variation) | self.keywords())
         except Exception as error:
             raise InputError(f"pymoo cannot build {self.label()}: {error!r}") from error
 
@@ -135,7 +141,14 @@ class Pymoo(foreign.Foreign):
 
     def user_files(self) -> list[Path]:
         own = [] if self._is_named() else user_code.source_files(self.algorithm)
-        return [file for file in own if "pymoo" not in file.parts] + super().user_files()
+        objects = [value for value in self.active_parameters().values() if not _is_plain(value)]
+        return (
+            own + [file for value in objects for file in user_code.source_files(value)] + super().user_files()
+        )
+
+    def has_user_code(self) -> bool:
+        is_plain = all(map(_is_plain, self.active_parameters().values()))
+        return not (is_plain and self._constructor().__module__.startswith("pymoo.")) or bool(self.sources)
 
     def version(self) -> str:
         self._constructor()

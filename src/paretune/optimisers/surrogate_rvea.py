@@ -10,9 +10,10 @@ import numpy as np
 from pydantic import Field
 
 from paretune.base.arrays import Floats
-from paretune.base.digests import digest, file_digest, source_digest
+from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError, RunError
 from paretune.base.settings import choices, conf
+from paretune.base.source import source_digest
 from paretune.external.user_code import identity, source_files
 from paretune.io.paths import expanded
 from paretune.io.text import reading
@@ -127,6 +128,9 @@ class SurrogateRvea(Optimiser):
         with reading(Path(self.initial or "")):
             initial = self.initial and file_digest(expanded(self.initial))
         return digest(super().version(), built_in, own, initial)
+
+    def has_user_code(self) -> bool:
+        return bool(self.chosen_surrogate().user_code())
 
     def user_files(self) -> list[Path]:
         code = [file for code in self.chosen_surrogate().user_code() for file in source_files(code)]

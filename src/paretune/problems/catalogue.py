@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from paretune.base.errors import InputError, unknown
+from paretune.base.redaction import from_environment
 from paretune.external import user_code
 from paretune.io.mappings import read_mapping
 from paretune.io.paths import expanded, files_in
@@ -45,18 +46,23 @@ def _test_order(path: Path, **options: Any) -> Problem:
 def _from_pymoo(given: Any, options: dict[str, Any]) -> Problem | None:
     """`given` is one of pymoo's names, or a user's class, instance or `module:object`."""
     arguments = {PYMOO_NAMES.get(key, key): value for key, value in options.items()}
-    name, maximise = arguments.pop("name", None), arguments.pop("maximise", ())
+    name, maximise, noisy = (
+        arguments.pop("name", None),
+        arguments.pop("maximise", ()),
+        arguments.pop("noisy", False),
+    )
     if isinstance(given, str) and ":" not in given:
         problem = build_named(given.lower(), arguments)
-        return problem and PymooProblem(problem, name or given.lower(), arguments, None, maximise)
+        return problem and PymooProblem(problem, name or given.lower(), arguments, None, maximise, noisy)
     problem = user_code.load(given)
     if inspect.isclass(problem):
-        problem = _build(lambda cls, **keywords: cls(**keywords), problem, arguments)
+        with_secrets = {key: from_environment(value) for key, value in arguments.items()}
+        problem = _build(lambda cls, **keywords: cls(**keywords), problem, with_secrets)
     elif arguments:
         raise InputError(
             f"{user_code.name_of(given)} is built already, so it takes no '{next(iter(arguments))}'."
         )
-    return PymooProblem(problem, name or user_code.name_of(given), arguments, given, maximise)
+    return PymooProblem(problem, name or user_code.name_of(given), arguments, given, maximise, noisy)
 
 
 def _from_code(given: Any, options: dict[str, Any]) -> Problem | None:

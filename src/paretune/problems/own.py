@@ -11,6 +11,8 @@ from paretune.base.arrays import Floats
 from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError, RunError
 from paretune.external import programs, user_code
+from paretune.external.modules import code_digest, lenient_digest
+from paretune.external.script_state import settings_digest
 from paretune.problems.problem import Problem, RealProblem
 
 MAX_OBJECTIVES = 30
@@ -58,6 +60,7 @@ class _PointwiseProblem(RealProblem):
     def __init__(
         self,
         code: str,
+        lenient_code: str,
         name: str,
         lower: Any = None,
         upper: Any = None,
@@ -65,7 +68,9 @@ class _PointwiseProblem(RealProblem):
         objectives: int = 2,
         constraints: int = 0,
         maximise: Sequence[int] = (),
+        noisy: bool = False,
     ) -> None:
+        self.fingerprint, self.noisy = digest(lenient_code, objectives, constraints), noisy
         self.name, self.objectives = name, checked_objectives(objectives, name)
         self.lower, self.upper = checked_box(lower, upper, dimension, name)
         self.maximised = maximised_indices(maximise, objectives, name)
@@ -96,8 +101,10 @@ class FunctionProblem(_PointwiseProblem):
     """A Python function of one vector, given as itself or as `module:function`."""
 
     def __init__(self, function: Callable | str, name: str | None = None, **shape: Any) -> None:
-        super().__init__(user_code.identity(function), name or user_code.name_of(function), **shape)
-        self.sources = tuple(user_code.source_files(function))
+        code, self.sources = user_code.identity(function), tuple(user_code.source_files(function))
+        super().__init__(
+            code, digest(code, settings_digest(self.sources)), name or user_code.name_of(function), **shape
+        )
         self._function = user_code.load(function)
 
     def _values(self, point: Floats) -> Any:
@@ -117,13 +124,20 @@ class ProgramProblem(_PointwiseProblem):
     ) -> None:
         if timeout is not None and (type(timeout) not in (int, float) or timeout <= 0):
             raise InputError(f"timeout={timeout!r} must be a number of seconds above 0.")
-        self._arguments, self._timeout = programs.split_command(program, "program"), timeout
+        self.program, self._timeout = programs.Program.of(program, "program"), timeout
+        self._arguments = self.program.arguments
         if "x" not in programs.placeholders(self._arguments):
             raise InputError(f"program='{program}' needs {{x}} where the variables go.")
-        self.sources = (*programs.named_files(self._arguments), *user_code.listed_files(sources, "sources"))
-        code = digest(self._arguments, [file_digest(file) for file in self.sources])
+        listed = user_code.listed_files(sources, "sources")
+        self.sources = (*self.program.files, *listed)
+        code, lenient = (
+            digest(self._arguments, list(map(of, (self.program.executable, *self.sources))))
+            for of in (code_digest, lenient_digest)
+        )
+        named = [word for argument in self._arguments for word in (argument, argument.partition("=")[2])]
+        files = [Path(word) for word in named if Path(word) in self.sources] + listed
         super().__init__(
-            code, name or Path(self.sources[-1] if self.sources else self._arguments[0]).stem, **shape
+            code, lenient, name or Path(files[-1] if files else self._arguments[0]).stem, **shape
         )
 
     def _values(self, point: Floats) -> Any:

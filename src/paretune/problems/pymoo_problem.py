@@ -13,12 +13,13 @@ from paretune.base.arrays import Floats
 from paretune.base.digests import digest
 from paretune.base.errors import InputError, unknown
 from paretune.external import user_code
+from paretune.external.script_state import settings_digest
 from paretune.problems.known_fronts import benchmark_front, from_pymoo
 from paretune.problems.own import checked_box, checked_objectives, maximised_indices
 from paretune.problems.problem import Front, KnownFront, RealProblem
 
 PYMOO_NAMES = {"dimension": "n_var", "objectives": "n_obj"}
-OUR_OPTIONS = ("name", "maximise", *PYMOO_NAMES)
+OUR_OPTIONS = ("name", "maximise", "noisy", *PYMOO_NAMES)
 _EQUALITY_TOLERANCE = 1e-4  # as in pymoo
 
 
@@ -78,7 +79,13 @@ class PymooProblem(RealProblem):
     """`code` is a user's class, instance or `module:object`. Without it, `problem` is one of pymoo's own."""
 
     def __init__(
-        self, problem: Any, name: str, options: dict[str, Any], code: Any = None, maximise: Sequence[int] = ()
+        self,
+        problem: Any,
+        name: str,
+        options: dict[str, Any],
+        code: Any = None,
+        maximise: Sequence[int] = (),
+        noisy: bool = False,
     ) -> None:
         self.original, self.name = problem, name
         check_options(problem, options, name)
@@ -95,6 +102,8 @@ class PymooProblem(RealProblem):
         origin = [type(problem).__name__, name] if code is None else user_code.identity(code)
         library = None if self.costly else version("pymoo")
         self.identity = digest(origin, library, repr(sorted(options.items())), self.maximised)
+        self.fingerprint = digest(origin, repr(sorted(options.items())), settings_digest(self.sources))
+        self.noisy = noisy
         self._outputs = ["F", *["G"] * (problem.n_ieq_constr > 0), *["H"] * (problem.n_eq_constr > 0)]
 
     def evaluate(self, points: Floats) -> tuple[Floats, Floats]:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cloudpickle
 import numpy as np
 
-from paretune.base.digests import digest, source_digest
+from paretune.base.digests import digest
+from paretune.base.source import source_digest
+from paretune.external import user_code
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.problem import Front, KnownFront, Problem, RealProblem
 from paretune.runs.runner import Runner
@@ -23,18 +24,27 @@ def _as_json(value: Any) -> Any:
         return [_as_json(item) for item in value]
     if isinstance(value, str | int | float | Path | None):
         return str(value) if isinstance(value, Path) else value
-    return cloudpickle.dumps(value).hex()
+    return user_code.identity(value)
 
 
 class Player(NamedTuple):
     name: str
     optimiser: Optimiser
     identity: str
+    user_code: str | None  # its version, if it has any
 
     @classmethod
     def of(cls, name: str, optimiser: Optimiser, version: str | None = None) -> "Player":
         """Pass `optimiser.version()` if it is at hand, since it may read many files."""
-        return cls(name, optimiser, digest(version or optimiser.version(), _as_json(optimiser.settings())))
+        version = version or optimiser.version()
+        identity = digest(version, _as_json(optimiser.settings()))
+        return cls(name, optimiser, identity, version if optimiser.has_user_code() else None)
+
+
+def user_code_of(problem: Problem, player: Player | None = None) -> str | None:
+    """Tasks that share this digest are checked by repeating one of them."""
+    parts = [player and player.user_code, problem.identity if problem.has_user_code else None]
+    return digest(parts) if any(parts) else None
 
 
 class Run(NamedTuple):
@@ -65,6 +75,8 @@ def _task(run: Run, runner: Runner) -> Task:
         (optimiser, problem, run.evaluations, run.seed),
         needs_process=optimiser.needs_process(problem),
         seconds=optimiser.time_limit(),
+        user_code=user_code_of(run.problem, run.player),
+        repeats=not run.problem.noisy,
         asks_for_tasks=isinstance(problem, SavedEvaluations),
     )
 
@@ -92,6 +104,7 @@ def known_fronts(
             (problem, seconds),
             needs_process=False,
             is_run=False,
+            user_code=user_code_of(problem),
         )
         for problem in problems
         if type(problem).known_front is not Problem.known_front

@@ -20,6 +20,9 @@ class RehearsalEnd(Exception):
 
 
 class Rehearsal(Runner):
+    def _check(self, task: Task, stored: Result) -> None:
+        """Nothing is built on them."""
+
     def _execute(self, tasks: list[Task]) -> dict[str, Result | Failure]:
         runs = [task for task in tasks if task.is_run]
         if not runs:

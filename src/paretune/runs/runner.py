@@ -1,12 +1,14 @@
 """Gets tasks' results: from the store where it has them, or else from a pool."""
 
 import hashlib
+import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Sequence
+import uuid
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -14,9 +16,11 @@ from paretune.base.errors import JobError
 from paretune.runs.executors.executor import Pool
 from paretune.runs.executors.local import LocalPool
 from paretune.runs.progress import Progress
+from paretune.runs.reuse import Reuse, StaleError, agree
 from paretune.runs.store import Entry, RunStore, pack, serialise
 from paretune.runs.task import Failure, Finished, Result, Task
 
+log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_SAVES = 1
 _FAILURES_BEFORE_STOP = 40  # in a job that has had no success
 
@@ -35,9 +39,14 @@ class Runner:
     """One job's way to its results. Tasks that ask for tasks use it from several threads."""
 
     def __init__(
-        self, store: RunStore, open_pool: Callable[[], Pool], workers: int, progress: Progress, reuse: bool
+        self, store: RunStore, open_pool: Callable[[], Pool], workers: int, progress: Progress, reuse: Reuse
     ) -> None:
         self.store, self.workers, self.reuse = store, workers, reuse
+        self.job = uuid.uuid4().hex[:16]  # An earlier job's, if this one resumes that.
+        self.check_files: Callable[[], None] = lambda: None  # raises JobError once results must not be stored
+        self.series: dict[str, str] = {}  # where each costly problem's evaluations are kept, by its identity
+        self._checked: set[str | None] = {None}  # users' code whose stored runs have passed their check
+        self._has_passed_over = False
         self.ledger: dict[str, LedgerLine] = {}
         self._seen: set[str] = set()  # keys whose stored result this job has made or accepted
         self.failures: dict[str, tuple[str, Failure]] = {}
@@ -79,13 +88,53 @@ class Runner:
         return outcomes  # type: ignore[return-value]
 
     def _look_up(self, task: Task) -> Result | None:
-        return self.store.get(task.key) if self.reuse or task.key in self._seen else None
+        if (
+            task.key in self._seen
+            or (self.reuse is None and not task.user_code)
+            or self.reuse
+            or task.kept_as
+        ):
+            return self.store.get(task.key)  # An evaluation's key says which series it is of.
+        result = self.store.get(task.key, self.job)
+        if result is None and self.reuse is None and not self._has_passed_over and self.store.get(task.key):
+            self._has_passed_over = True
+            log.info(
+                "Another job's runs of your code are stored, and are made again. reuse=true would take them."
+            )
+        return result
+
+    def _check(self, task: Task, stored: Result) -> None:
+        """Before building on stored runs of a user's code, see that it still gives one of them."""
+        if task.user_code not in self._checked and task.repeats and self.reuse != "unchecked":
+            log.info("Repeating the stored run '%s' as a check.", task.label)
+            if not agree(stored, repeated := self.repeat(task)):
+                raise StaleError(f"run '{task.label}'", repeated)
+            self._checked.add(task.user_code)
+
+    def repeat(self, task: Task) -> Result | Failure:
+        """Do a task once more, without storing or counting it."""
+        outcome = self._submit(task).result().outcome
+        if self._error:
+            raise self._error
+        return outcome
+
+    @contextmanager
+    def ending_the_job(self) -> Iterator[None]:
+        """A JobError in here ends the job, even if a task's thread meets it."""
+        if self._error:
+            raise self._error
+        try:
+            yield
+        except JobError as error:
+            self._error = error
+            raise
 
     def _recall(self, task: Task) -> Result | Failure | None:
         if task.key in self.failures:
             return self.failures[task.key][1]
         result = self._look_up(task)
         if result is not None and task.key not in self._seen:
+            self._check(task, result)
             with self._turn:
                 self.reused += task.is_run
                 self._enter(task, serialise(result))
@@ -144,7 +193,7 @@ class Runner:
             else:
                 serialised = serialise(outcome)
                 self._enter(task, serialised)
-                self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised)))
+                self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised), self.job))
                 if task.kept_as:
                     self._save()
         return outcome
@@ -152,11 +201,9 @@ class Runner:
     def _save(self) -> None:
         with self._turn:
             if self._unsaved:
-                try:
+                with self.ending_the_job():
+                    self.check_files()
                     self.store.put(self._unsaved)
-                except JobError as error:
-                    self._error = error  # It must end the job, even if a task's thread met it.
-                    raise
             self._unsaved, self._saved = [], time.monotonic()
 
     def _every_run_failed(self) -> JobError:

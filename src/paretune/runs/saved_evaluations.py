@@ -1,14 +1,21 @@
 """A costly problem whose every evaluation is a task, stored the moment that it arrives."""
 
+import logging
+import threading
+
 import numpy as np
 
 from paretune.base.arrays import Floats
 from paretune.base.digests import digest
-from paretune.base.errors import RunError
+from paretune.base.errors import JobError, RunError
 from paretune.problems.problem import RealProblem
+from paretune.runs.reuse import StaleError, agree
 from paretune.runs.runner import Runner
-from paretune.runs.store import Entry, pack, serialise
+from paretune.runs.store import Entry, evaluation_key, pack, serialise
 from paretune.runs.task import Failure, Result, Task
+
+log = logging.getLogger(__name__)
+_choosing = threading.Lock()
 
 
 def _evaluate(problem: RealProblem, point: Floats) -> Result:
@@ -16,6 +23,77 @@ def _evaluate(problem: RealProblem, point: Floats) -> Result:
     if not np.isfinite(objectives).all():
         raise RunError(f"The objectives are {objectives[0].tolist()}.")
     return {"point": point, "objectives": problem.as_shown(objectives[0]), "violation": violation[0]}
+
+
+def _task(problem: RealProblem, series: str, point: Floats) -> Task:
+    label = f"evaluation {digest(point.tolist())[:12]} of {problem.name}"
+    return Task(
+        evaluation_key(series, point), label, _evaluate, (problem, point), is_run=False, kept_as=series
+    )
+
+
+def _fitting(problem: RealProblem, series: str, runner: Runner) -> list[Result]:
+    """The successful evaluations of a series that could be this problem's."""
+    return [
+        one
+        for one in runner.store.kept(series)
+        if one
+        and (one["point"].shape, one["objectives"].shape) == (problem.lower.shape, (problem.objectives,))
+        and ((problem.lower <= one["point"]) & (one["point"] <= problem.upper)).all()
+    ]
+
+
+def _new_series(problem: RealProblem, runner: Runner) -> str:
+    return f"{problem.name}-{digest(problem.fingerprint, len(runner.store.series(problem.name)))[:8]}"
+
+
+def _check_same_code(problem: RealProblem, series: str, runner: Runner) -> None:
+    stored = _fitting(problem, series, runner)
+    if stored and runner.reuse != "unchecked" and not problem.noisy:
+        if not agree(stored[-1], repeated := runner.repeat(_task(problem, series, stored[-1]["point"]))):
+            aside = " A problem whose values are noisy can say so, with noisy: true."
+            raise StaleError(f"evaluation of {problem.name}", repeated, aside)
+        log.info(
+            "One of the %d stored evaluations of %s was repeated, and agrees.", len(stored), problem.name
+        )
+
+
+def _after_a_change(problem: RealProblem, series: str, is_known: bool, runner: Runner) -> str:
+    """The series to go on with, where the last one of this name has other code, or code that is not known."""
+    stored, fresh = _fitting(problem, series, runner), _new_series(problem, runner)
+    if not stored or runner.reuse == "unchecked":
+        return series if stored else fresh
+    first = stored[0]  # With the same seed, a new series needs this point anyway.
+    repeated = first if problem.noisy else runner.repeat(_task(problem, series, first["point"]))
+    if not agree(first, repeated):
+        if not is_known or isinstance(repeated, Failure):
+            raise StaleError(f"evaluation of {problem.name}", repeated)
+        log.warning(
+            "%s has changed and gives other values, so its %d stored evaluations are not reused. "
+            "They stay in "
+            "the store as %s.",
+            *(problem.name, len(stored), series),
+        )
+        runner.store.put([Entry(evaluation_key(fresh, first["point"]), fresh, pack(serialise(repeated)))])
+        return fresh
+    if is_known and not runner.reuse:  # An edit may touch only some points, which one check cannot show.
+        raise JobError(
+            f"The code of {problem.name} has changed since its {len(stored)} evaluations were stored. "
+            f"{'' if problem.noisy else 'One was repeated and agrees, but the change may touch others. '}"
+            "Add reuse=true to go on with them, or reuse=false to start afresh."
+        )
+    return series
+
+
+def _chosen_series(problem: RealProblem, runner: Runner) -> str:
+    """The stored evaluations that this job builds on, once they have passed their check, or a new series."""
+    earlier = runner.store.series(problem.name)
+    if runner.reuse is False or not earlier:
+        return _new_series(problem, runner)
+    if same := [series for series, fingerprint in earlier if fingerprint == problem.fingerprint]:
+        _check_same_code(problem, same[-1], runner)
+        return same[-1]
+    return _after_a_change(problem, earlier[-1][0], earlier[-1][1] is not None, runner)
 
 
 class SavedEvaluations(RealProblem):
@@ -28,17 +106,13 @@ class SavedEvaluations(RealProblem):
         self._problem, self._runner = problem, runner
         self._failed: list[Task] = []
 
-    def _task(self, point: Floats) -> Task:
-        # Nothing of our own code is in this key, so the evaluation outlives an upgrade.
-        key = digest("evaluation", self.identity, point.tolist())
-        return Task(
-            key,
-            f"evaluation {digest(point.tolist())[:12]} of {self.name}",
-            _evaluate,
-            (self._problem, point),
-            is_run=False,
-            kept_as=f"{self.name}-{self.identity[:8]}",
-        )
+    def _series(self) -> str:
+        """Chosen at the job's first evaluation, so that a dry run pays for no check."""
+        with _choosing, self._runner.ending_the_job():
+            if self.identity not in self._runner.series:
+                series = self._runner.series[self.identity] = _chosen_series(self._problem, self._runner)
+                self._runner.store.name_series(series, self.name, self._problem.fingerprint)
+            return self._runner.series[self.identity]
 
     def _keep_failures(self) -> None:
         """Once later evaluations were paid for, retrying a failed one would change the run and waste them."""
@@ -49,7 +123,8 @@ class SavedEvaluations(RealProblem):
     def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
         """A failed evaluation gives NaN."""
         objectives, violation = np.full((len(points), self.objectives), np.nan), np.zeros(len(points))
-        tasks = [self._task(point.copy()) for point in points]
+        series = self._series()
+        tasks = [_task(self._problem, series, point.copy()) for point in points]
         outcomes = self._runner.gather(tasks)
         for row, outcome in enumerate(outcomes):
             if outcome and not isinstance(outcome, Failure):

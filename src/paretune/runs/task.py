@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from paretune.base.arrays import Array
 from paretune.base.errors import InputError, RunError
+from paretune.base.redaction import redact
 
 Result = dict[str, Array]  # arrays of numbers or text, never of objects
 
@@ -22,6 +23,8 @@ class Task:
     seconds: float | None = None  # after which its process is ended
     is_run: bool = True  # False for a helping task, which the job's totals leave out
     kept_as: str | None = None  # the name under which a costly result survives pruning
+    user_code: str | None = None  # a digest of any code of the user's behind it, which limits its reuse
+    repeats: bool = True  # False if it is known to give another result each time
     asks_for_tasks: bool = False  # it holds the runner, so it stays in the driver
 
 
@@ -42,7 +45,7 @@ def attempt(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Fini
     try:
         outcome = function(*arguments)
     except (RunError, InputError) as error:
-        outcome = Failure(str(error))
+        outcome = Failure(redact(str(error)))
     except (Exception, SystemExit) as error:
-        outcome = Failure("".join(traceback.format_exception(error, limit=-2)[1:]).rstrip())
+        outcome = Failure(redact("".join(traceback.format_exception(error, limit=-2)[1:]).rstrip()))
     return Finished(outcome, time.perf_counter() - start)

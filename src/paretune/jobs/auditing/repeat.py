@@ -15,9 +15,11 @@ import numpy as np
 import pandas as pd
 
 from paretune.base.child import Child
-from paretune.base.errors import InputError
+from paretune.base.digests import file_digest
+from paretune.base.errors import InputError, JobError
 from paretune.base.package import COMMANDS
 from paretune.external import user_code
+from paretune.external.script_state import has_script
 from paretune.io.mappings import read_mapping
 from paretune.jobs.machinery.account import write_ledger
 from paretune.jobs.machinery.command import new_job
@@ -77,13 +79,17 @@ class _Repeat(Job):
         super().__init__(*arguments)
         self._orders = orders
 
-    def _open_folder(self) -> Path:
+    def _open_folder(self, config: dict[str, Any]) -> Path:
         (folder := self._orders.scratch / "repeat").mkdir()
         return folder
 
     def _new_runner(self, progress: Progress) -> Runner:
         replay = _Replay(
-            RunStore(self._orders.scratch / "store"), self._open_pool, self.workers, progress, reuse=True
+            RunStore(self._orders.scratch / "store"),
+            self._open_pool,
+            self.workers,
+            progress,
+            reuse="unchecked",
         )
         replay.follow(self._orders)
         return replay
@@ -108,7 +114,12 @@ def _restore_inputs(logged: Path, root: Path, trust: bool) -> dict[str, str]:
     for file in provenance["inputs"]:
         target = _mirrored(file["path"], root)
         target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(logged / "inputs" / PurePath(file["copy"]).name, target)
+        source = logged / "inputs" / PurePath(file["copy"]).name if file["copy"] else Path(file["path"])
+        if not (file["copy"] or (source.is_file() and file_digest(source) == file["sha256"])):
+            raise JobError(
+                f"It needs {source} as it was then. Git ignored that file, so only its digest was logged."
+            )
+        shutil.copyfile(source, target)
         target.chmod(0o755 if file["executable"] else 0o644)
         if re.fullmatch(r"O[AO]_\w+\.txt", target.name):  # a published system
             os.environ["PARETUNE_DATA"] = str(target.parent)
@@ -136,6 +147,7 @@ def _renamed(value: Any, names: dict[str, str]) -> Any:
 
 def _repeat(orders: Orders) -> tuple[int, int]:
     user_code.allowed.set(orders.trust)
+    has_script.set(False)
     config = read_mapping(orders.logged / "config.yaml")
     name = str(config.pop("command", None))
     if name.replace("_", "-") not in COMMANDS or name in ("audit", "store", "ui"):

@@ -42,10 +42,10 @@ class Account:
 
     def begin(self, inputs: Inputs, sweep: str | None) -> None:
         environment = provenance.environment()
-        arguments = redact(" \0".join(sys.orig_argv)).split(" \0")  # A secret may follow its option.
+        arguments = redact("\f".join(sys.orig_argv)).split("\f")  # A secret may follow its option.
         origin = {"format": provenance.FORMAT_VERSION, "command_line": arguments, "environment": environment}
-        write_json(origin | inputs.copy_to(self.draft), self.draft / "provenance.json")
-        if diff := provenance.git_diff():
+        write_json(origin | inputs.copy_to(self.draft, self._config), self.draft / "provenance.json")
+        if diff := provenance.git_diff(inputs.files):
             (self.draft / "git.diff").write_text(diff, encoding="utf-8")
         tags = self._config["tags"]
         if not isinstance(tags, dict):

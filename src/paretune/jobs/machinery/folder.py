@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from paretune.base.digests import file_digest
+from paretune.base.digests import digest, file_digest
 from paretune.base.errors import InputError
 from paretune.io.mappings import read_mapping, write_yaml
 from paretune.io.paths import files_in
@@ -29,12 +29,26 @@ def new_folder(command: str) -> Path:
     return Path("outputs", f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{command}_{uuid.uuid4().hex[:6]}")
 
 
+def _given(value: Any) -> Any:
+    """Settings without their empty ones, which a later release may have more of."""
+    if not isinstance(value, dict):
+        return value
+    return {key: given for key, item in value.items() if (given := _given(item)) not in (None, {}, [])}
+
+
+def job_identity(config: dict[str, Any]) -> str:
+    """The same for every attempt at one job."""
+    return digest(
+        str(Path.cwd()), {key: config[key] for key in config.keys() - _MAY_DIFFER - {"name", "tags"}}
+    )
+
+
 def _check_is_ours(out: Path, config: dict[str, Any]) -> None:
     if not (out / "config.yaml").is_file():
         if any(not path.name.startswith(".") for path in out.iterdir()):
             raise InputError(f"out={out} holds other files. Name a new or empty folder.")
         return
-    earlier = read_mapping(out / "config.yaml")
+    config, earlier = _given(config), _given(read_mapping(out / "config.yaml"))
     for key in sorted((config.keys() | earlier.keys()) - _MAY_DIFFER):
         if config.get(key) != earlier.get(key):
             raise InputError(

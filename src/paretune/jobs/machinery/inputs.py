@@ -1,16 +1,19 @@
 """The files that a job reads, of which it keeps a copy."""
 
 import os
+import re
 import shutil
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from paretune.base.digests import file_digest
 from paretune.base.errors import InputError
-from paretune.base.package import PACKAGE
-from paretune.external.user_code import is_installed
+from paretune.external.modules import is_installed
 from paretune.io.paths import expanded
+from paretune.io.text import read_text
+from paretune.tracking.provenance import git_ignored
 
 
 def absolute(path: str | Path) -> Path:
@@ -35,22 +38,38 @@ class Inputs:
 
     def add_source(self, file: Path) -> None:
         """Note a file of code or data, unless it is part of an installed package."""
-        installed = is_installed(absolute(file)) or file.resolve().is_relative_to(PACKAGE)
-        if not installed and file.resolve() != Path(sys.executable).resolve():
+        if not is_installed(absolute(file)) and file.resolve() != Path(sys.executable).resolve():
             self.add(file)
 
-    def copy_to(self, folder: Path) -> dict[str, Any]:
-        """Copy the files into `folder`/inputs, and say what an audit needs to put them back."""
-        copies = []
-        for number, (expected, actual) in enumerate(sorted(self.files.items()), 1):
-            copy = Path("inputs", f"{number}-{expected.name}")
-            (folder / "inputs").mkdir(exist_ok=True)
-            shutil.copyfile(actual, folder / copy)
-            executable = os.access(actual, os.X_OK)
-            sha256 = file_digest(folder / copy)
-            copies.append(
-                {"path": str(expected), "copy": copy.as_posix(), "sha256": sha256, "executable": executable}
+    def _withheld(self, config: str) -> set[Path]:
+        """The files that git ignores, unless the settings name them or an ignored folder of theirs."""
+        ignored = git_ignored({place for file in self.files for place in (file, *file.parents)})
+        described = (
+            actual
+            for file, actual in self.files.items()
+            if file.suffix in (".yaml", ".yml") and file.name in config
+        )
+        settings = "\n".join([config, *map(read_text, described)]) if ignored else ""
+
+        def is_named(path: Path) -> bool:
+            module = (
+                rf"|{re.escape(path.stem)}:\w|-m {re.escape(path.stem)}\b" if path.suffix == ".py" else ""
             )
+            return bool(re.search(rf"(?<![\w-])(?:{re.escape(path.name)}(?![\w.-]){module})", settings))
+
+        named = set(filter(is_named, ignored))
+        return {file for file in ignored & self.files.keys() if named.isdisjoint((file, *file.parents))}
+
+    def copy_to(self, folder: Path, config: Mapping[str, Any]) -> dict[str, Any]:
+        """Copy the files into `folder`/inputs, and say what an audit needs to put them back."""
+        copies, withheld = [], self._withheld(str(config))
+        for number, (expected, actual) in enumerate(sorted(self.files.items()), 1):
+            copy = None if expected in withheld else f"inputs/{number}-{expected.name}"
+            if copy:
+                (folder / "inputs").mkdir(exist_ok=True)
+                shutil.copyfile(actual, folder / copy)
+            sha256, executable = file_digest(folder / copy if copy else actual), os.access(actual, os.X_OK)
+            copies.append({"path": str(expected), "copy": copy, "sha256": sha256, "executable": executable})
         roots = [absolute(place) for place in sys.path]
         return {
             "working_folder": str(Path.cwd()),

@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,16 +12,16 @@ from joblib import cpu_count
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from paretune.base.errors import InputError
-from paretune.base.redaction import redact
+from paretune.base.redaction import redact, runnable
 from paretune.base.settings import Settings
-from paretune.external.user_code import is_installed
 from paretune.io.paths import expanded, is_run_id
 from paretune.io.tables import write_table
 from paretune.jobs.machinery.account import Account
 from paretune.jobs.machinery.config import current_sweep, plain
-from paretune.jobs.machinery.folder import new_folder
+from paretune.jobs.machinery.folder import job_identity, new_folder
 from paretune.jobs.machinery.inputs import Inputs
 from paretune.jobs.machinery.outcome import Outcome
+from paretune.jobs.machinery.user_files import UserFiles
 from paretune.optimisers.choice import create_optimiser
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.catalogue import Catalogue
@@ -29,6 +29,7 @@ from paretune.problems.problem import Problem
 from paretune.runs.executors.executor import Executor, Pool
 from paretune.runs.progress import Progress
 from paretune.runs.rehearsal import Rehearsal
+from paretune.runs.reuse import Reuse
 from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
 from paretune.tracking.location import Location
@@ -38,6 +39,7 @@ from paretune.tracking.tracker import Tracker
 if TYPE_CHECKING:
     from paretune.report.page import Report
 
+_RUN_AGAIN = ("optimiser", "players", "problems", "test_problems", "problem_options")  # and may hold secrets
 MAX_RUNS = 5_000_000
 Count = Annotated[int, Field(gt=0, le=2**40)]
 log = logging.getLogger(__name__)
@@ -53,7 +55,7 @@ class Common(Settings):
     tags: dict[str, Any] | list[Any] | str
     store: Path
     executor: dict[str, Any]
-    reuse: bool
+    reuse: Reuse
     dry_run: bool
     time_limit: PositiveFloat | None
 
@@ -75,7 +77,8 @@ class Job:
         self.sweep = sweep.name if sweep else None
         name = f"{common.name or command.replace('_', '-')} {sweep.varied if sweep else ''}".strip()
         self.tracker = Tracker(Location.of(common.store), name)
-        self._code_files: dict[Path, None] = {}
+        self.tuned: list[str] = []  # the names of the parameters that are searched
+        self._user_files = UserFiles()
         self._account: Account | None = None
         self.scratch = scratch  # a folder that goes when the job ends
 
@@ -96,13 +99,6 @@ class Job:
         given = self.input(reference)
         return self.input(expected) if given.is_dir() else given
 
-    def _note_sources(self, files: Iterable[Path], *, are_code: bool) -> None:
-        """Note the user's files behind the runs. Code also goes to a cluster's workers."""
-        for file in files:
-            self.inputs.add_source(file)
-            if are_code:
-                self._code_files[file] = None
-
     def optimiser(self, given: Any) -> Optimiser:
         """The job's optimiser, with all its settings in the logged config."""
         optimiser = create_optimiser(given, self.fetch)
@@ -116,10 +112,8 @@ class Job:
         reads = bool(optimisers) and all(optimiser.reads_instances for optimiser in optimisers)
         only = reads and any(optimiser.takes_only_instances for optimiser in optimisers)
         problems = Catalogue(self.input, reads, only).resolve(given, options)
-        for problem in problems:
-            self._note_sources(problem.sources, are_code=problem.costly)
-        for optimiser in optimisers:
-            self._note_sources(optimiser.user_files(), are_code=True)
+        for file in self._user_files.add(problems, optimisers):
+            self.inputs.add_source(file)
         return problems
 
     def _new_runner(self, progress: Progress) -> Runner:
@@ -128,23 +122,38 @@ class Job:
         return kind(store, self._open_pool, self.workers, progress, self.common.reuse)
 
     def _open_pool(self) -> Pool:
-        return self.executor.open(self.workers, [file for file in self._code_files if not is_installed(file)])
+        return self.executor.open(self.workers, self._user_files.shipment())
 
     def start(self, runs: int = 0) -> None:
         """Claim `out` and open the stores. `runs` is how many the job will ask for."""
         if runs > MAX_RUNS:
             raise InputError(f"This job needs {runs:,} runs, and the limit is {MAX_RUNS:,}. Split it up.")
         self.planned_runs = runs
-        self.folder = self._open_folder()
+        config = self._logged_config()
+        self.folder = self._open_folder(config)
         self.runner = self._new_runner(Progress(self.command.replace("_", "-"), runs))
+        self.runner.check_files = self._user_files.watch().check
+        self._identity = job_identity(config)
+        if self.common.reuse is not False:
+            self.runner.job = self.runner.store.unfinished_job(self._identity)
+        if not self.common.dry_run:
+            self.runner.store.mark_job(self._identity, self.runner.job)
         if self.common.time_limit:
             self.runner.deadline = time.monotonic() + self.common.time_limit
 
-    def _open_folder(self) -> Path:
+    def _logged_config(self) -> dict[str, Any]:
+        config = plain({"command": self.command} | self.config | {"executor": dict(self.executor)})
+        described = redact({key: config[key] for key in ("name", "tags", "executor")})
+        return (
+            config
+            | described
+            | runnable({key: config[key] for key in _RUN_AGAIN if key in config}, self.tuned)
+        )
+
+    def _open_folder(self, config: dict[str, Any]) -> Path:
         if self.common.dry_run:
             (folder := self.scratch / "draft").mkdir()
             return folder
-        config = redact(plain({"command": self.command} | self.config | {"executor": dict(self.executor)}))
         self._account = Account(expanded(self.common.out or new_folder(self.command)), config, self.tracker)
         self._account.begin(self.inputs, self.sweep)
         return self._account.draft
@@ -180,14 +189,11 @@ class Job:
         self.runner.close()
         if failures := len(self.runner.failures):
             log.warning("%d of the runs or evaluations failed; failures.csv says why.", failures)
-        if self.runner.reused and (names := [file.name for file in self._code_files]):
-            log.warning(
-                "Stored runs of your code were reused, as these files are unchanged: %s. If anything else "
-                "decides its results, list that in optimiser.sources, or run again with reuse=false.",
-                ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else ""),
-            )
         if self._account:
             self._account.close(outcome, self.runner)
+        if self.runner.stopped_after is None:  # A search that ran out of time can go on.
+            with closing(RunStore(self.tracker.location.store)) as store:
+                store.mark_job(self._identity, None)
 
     def abort(self, error: BaseException) -> None:
         """Keep the finished runs of a job that failed or was interrupted, and mark its MLflow run."""

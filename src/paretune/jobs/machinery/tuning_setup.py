@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from paretune.base.errors import InputError
+from paretune.base.redaction import runnable
 from paretune.base.settings import Settings
 from paretune.io.mappings import write_yaml
 from paretune.io.tables import write_table
@@ -74,6 +75,7 @@ class Setup:
         name_apart(self.problems + self.tests)
 
         space = create_space(searched.space, optimiser, job.input, self.problems)
+        job.tuned = space.names
         self.default, self.guessed = space.default(optimiser.own_defaults())
         switches = {p.name: p.switch for p in space.parameters if p.switch is not None}
         optimiser = optimiser.declaring(switches).having(self.default)
@@ -107,4 +109,4 @@ class Setup:
     def write_best(self, winner: Configuration, folder: Path) -> None:
         best = {"format": FORMAT_VERSION, "optimiser": self.settings(winner), "default": self.default}
         folder.mkdir(parents=True, exist_ok=True)
-        write_yaml(plain(best), folder / "best.yaml")
+        write_yaml(runnable(plain(best), self.target.space.names), folder / "best.yaml")

@@ -2,23 +2,26 @@
 
 import io
 import logging
+import pickle
 import sys
 import threading
 import uuid
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
 from paretune.base.errors import InputError, JobError
-from paretune.base.package import package_digest
 from paretune.base.redaction import redact
-from paretune.runs.executors.executor import Executor, Performer, Pool
+from paretune.external.modules import code_digest
+from paretune.external.script_state import restore
+from paretune.runs.executors.executor import Executor, Performer, Pool, Shipment
 from paretune.runs.task import Finished, Task
 
 try:
@@ -50,25 +53,62 @@ def _call_with_modules(call: bytes, archive: str) -> Any:
     return function(*arguments)
 
 
-def _perform(pickled_task: bytes, archive: bytes) -> Finished:
+def _perform(pickled_task: bytes, shipped: tuple[bytes, bytes, dict[str, str]]) -> Finished:
     """Runs in a worker's thread.
 
     Only that thread's child imports the user's modules, and only one version.
     """
-    if getattr(_per_thread, "archive", None) != archive:
+    archive, state, scripts = shipped
+    for name in (name for name, content in scripts.items() if _digest_here(Path(name)) != content):
+        raise JobError(f"The Dask worker {get_worker().address} lacks {name}, or has another version of it.")
+    if getattr(_per_thread, "shipped", None) != shipped:
         if hasattr(_per_thread, "performer"):
             _per_thread.performer.close()
-        _per_thread.archive, _per_thread.performer = archive, Performer()
         _per_thread.file = Path(get_worker().local_directory, f"{uuid.uuid4().hex}.zip")
         _per_thread.file.write_bytes(archive)
+        prepare = partial(_call_with_modules, cloudpickle.dumps((restore, (state,))), str(_per_thread.file))
+        _per_thread.shipped, _per_thread.performer = shipped, Performer(prepare if state else None)
     task = cloudpickle.loads(pickled_task)
     if task.needs_process:
         task = replace(task, arguments=(*task.arguments, str(_per_thread.file)))
     return _per_thread.performer.perform(task)
 
 
+def _digest_here(file: Path) -> str | None:
+    return code_digest(file) if file.is_file() else None
+
+
+def _checked_entry() -> Callable[..., Finished]:
+    """What each task enters a worker by. It travels as code, since the worker's own paretune is in doubt."""
+
+    def versions() -> list[str]:
+        from importlib.metadata import version
+
+        from paretune.base.package import package_digest
+
+        return [package_digest(), version("pymoo"), version("coco-experiment")]
+
+    ours = versions()
+
+    def enter(*arguments: Any) -> Finished:
+        worker = get_worker()
+        if "paretune_versions" not in vars(worker):
+            worker.paretune_versions = versions()
+        if worker.paretune_versions != ours:
+            raise JobError(
+                f"The Dask worker {worker.address} has another version of paretune, "
+                "pymoo or coco-experiment. "
+                "Install the same ones there."
+            )
+        from paretune.runs.executors.dask import _perform
+
+        return _perform(*arguments)
+
+    return enter
+
+
 class DaskPool(Pool):
-    def __init__(self, address: str | None, workers: int, user_files: Sequence[Path]) -> None:
+    def __init__(self, address: str | None, workers: int, shipment: Shipment) -> None:
         own_cluster: dict[str, Any] = {
             "n_workers": workers,
             "threads_per_worker": 1,
@@ -83,23 +123,27 @@ class DaskPool(Pool):
             )
         except (OSError, ValueError) as error:
             raise JobError(redact(f"Cannot reach the Dask scheduler at {address}: {error}")) from error
-        versions = self._client.run(package_digest, on_error="ignore") if address else {}
-        if set(versions.values()) - {package_digest()}:
-            self.close()
-            raise JobError("The Dask workers have another version of paretune. Install this one there.")
-        self._modules = self._client.submit(bytes, _archive(user_files))
+        self._enter = _checked_entry()
+        scripts = {str(file): code_digest(file) for file in shipment.scripts} if address else {}
+        self._shipped = self._client.submit(
+            pickle.loads, pickle.dumps((_archive(shipment.modules), shipment.state, scripts))
+        )
 
     def submit(self, task: Task) -> "Future[Finished]":
         if task.needs_process:
             call = cloudpickle.dumps((task.function, task.arguments))
             task = replace(task, function=_call_with_modules, arguments=(call,))
-        remote = self._client.submit(_perform, cloudpickle.dumps(task), self._modules, pure=False, retries=3)
+        remote = self._client.submit(
+            self._enter, cloudpickle.dumps(task), self._shipped, pure=False, retries=3
+        )
         future: Future[Finished] = Future()
 
         def deliver(done: Any) -> None:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(done.result())
+                except JobError as error:
+                    future.set_exception(error)
                 except BaseException as error:
                     future.set_exception(JobError(f"Dask could not finish '{task.label}': {error!r}"))
 
@@ -120,5 +164,5 @@ class DaskPool(Pool):
 class Dask(Executor):
     address: str | None
 
-    def open(self, workers: int, user_files: Sequence[Path]) -> Pool:
-        return DaskPool(self.address, workers, user_files)
+    def open(self, workers: int, shipment: Shipment) -> Pool:
+        return DaskPool(self.address, workers, shipment)

@@ -2,21 +2,21 @@
 
 import queue
 import threading
-from collections.abc import Sequence
 from concurrent.futures import Future
-from pathlib import Path
+from functools import partial
 
-from paretune.runs.executors.executor import Executor, Performer, Pool
+from paretune.external.script_state import restore
+from paretune.runs.executors.executor import Executor, Performer, Pool, Shipment
 from paretune.runs.task import Finished, Task
 
 
 class LocalPool(Pool):
     """Unlike ThreadPoolExecutor's, these threads don't hold up the exit while a kernel runs."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, state: bytes = b"") -> None:
         self._size = size
         self._waiting: queue.SimpleQueue[tuple[Task, Future] | None] = queue.SimpleQueue()
-        self._performer = Performer()
+        self._performer = Performer(partial(restore, state) if state else None)
         self._closed = False
         for _ in range(size):
             threading.Thread(target=self._work, daemon=True).start()
@@ -41,5 +41,5 @@ class LocalPool(Pool):
 
 
 class Local(Executor):
-    def open(self, workers: int, user_files: Sequence[Path]) -> Pool:
-        return LocalPool(workers)
+    def open(self, workers: int, shipment: Shipment) -> Pool:
+        return LocalPool(workers, shipment.state)
