@@ -87,7 +87,7 @@ def _state(files: Iterable[Path]) -> dict[Place, Any]:
         if vars(one).get("__file__") in names and one.__name__ == name != "__main__"
     }
     sources = {name: code_digest(Path(name)) for name in names}
-    state = {}
+    state: dict[Place, Any] = {}
     for name, module in loaded.items():
         if name not in _first_seen or _first_seen[name].spec is not module.__spec__:
             _first_seen[name] = _Sight(module.__spec__, Path(str(module.__file__)).read_bytes(), sources)
