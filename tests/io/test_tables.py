@@ -130,3 +130,14 @@ def test_yaml_has_numbers_with_exponents_and_no_key_twice():
     Path("own.yaml").write_text("a: 1\nb: 2\na: 3")
     with pytest.raises(InputError, match=r"'a' is given twice.* line 3"):
         read_mapping(Path("own.yaml"))
+
+
+def test_yaml_keeps_choices_as_they_are_written():
+    Path("own.yaml").write_text(
+        "values: [on, off, 010, 1:30, 2024-01-31, true, 0, 0.5]\nfirst: on\nnoisy: no"
+    )
+    values = ["on", "off", "010", "1:30", "2024-01-31", True, 0, 0.5]
+    content = {"values": values, "first": "on", "noisy": False}
+    assert read_mapping(Path("own.yaml")) == content
+    write_yaml(content, Path("own.yaml"))
+    assert read_mapping(Path("own.yaml")) == content

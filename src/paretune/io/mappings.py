@@ -11,9 +11,30 @@ from paretune.base.errors import InputError
 from paretune.io.text import read_text
 
 _MAX_BYTES = 2**28
+_ONLY_TEXT = re.compile(r"[-+]?0[\d_]+|.*:.*|\d{4}-\d+-\d+|=")  # not octal, base 60 or a date, as in YAML 1.1
 
 
 class _Loader(yaml.SafeLoader):
+    """A word such as `on` or `no` is text in a file that lists it as a choice, and else true or false."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._listed: set[str] = set()
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        is_text = kind is yaml.ScalarNode and _ONLY_TEXT.fullmatch(value)
+        return self.DEFAULT_SCALAR_TAG if is_text else super().resolve(kind, value, implicit)
+
+    def compose_sequence_node(self, anchor: Any) -> Any:
+        node = super().compose_sequence_node(anchor)
+        words = {item.value for item in node.value if item.tag.endswith(":bool")}
+        self._listed |= {word for word in words if word.lower() not in ("true", "false")}
+        return node
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        is_choice = node.tag.endswith(":bool") and node.value in self._listed
+        return node.value if is_choice else super().construct_object(node, deep)
+
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         seen = set()
         for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
