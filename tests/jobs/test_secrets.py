@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import paretune
-from paretune.base.redaction import runnable
+from paretune.base.redaction import redact, runnable
 
 SECRET = "hunter2-swordfish"
 SOLVER = f"""
@@ -103,9 +103,41 @@ def test_a_functions_secret_too(jobs, module, common_store, monkeypatch):
             "env GITHUB_TOKEN=abcd1 s -x value-of-variable",
             "env GITHUB_TOKEN={env:GITHUB_TOKEN} s -x {env:MY_TOKEN}",
         ),
+        (
+            "s pg://u:pw1x@a redis://u:pw2x@b ftp://u:pw1x@c --token abcd1 --token abcd2 -k {env:TOKEN}",
+            "s pg://u:{env:PASSWORD}@a redis://u:{env:PASSWORD_2}@b ftp://u:{env:PASSWORD}@c "
+            "--token {env:TOKEN_2} --token {env:TOKEN_3} -k {env:TOKEN}",
+        ),
+        (
+            """s /password:pw1x --opts '{"password": "pw2x"}' --user bob:pw3x --pwd pw4x""",
+            """s /password:{env:PASSWORD} --opts '{"password": "{env:PASSWORD_2}"}' """
+            "--user bob:{env:PASSWORD_3} --pwd {env:PASSWORD_4}",
+        ),
+        ("""s -u http://host --user 1000:1000 --opts '{"max_token": 500}' --pwd .""", None),
         ("s --sort-key cost --token-limit 50 --max-token 9 --token {t} --secret --fast", None),
     ],
 )
 def test_what_counts_as_a_secret_in_a_command(command, logged, monkeypatch):
     monkeypatch.setenv("MY_TOKEN", "value-of-variable")
     assert runnable({"command": command})["command"] == (logged or command)
+
+
+def test_a_password_with_a_space_is_masked_whole():
+    said = "s --password 'open sesame'\nRefused --password open sesame"
+    assert "sesame" not in redact(said)
+
+
+def test_the_level_of_a_tuned_parameter_is_shown():
+    runnable({}, ["split_token"])
+    assert redact("split_token=comma api_token=efgh5") == "split_token=comma api_token=***"
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is absent.")
+def test_an_ignored_env_file_is_not_copied_although_it_is_named(jobs, common_store):
+    for name, text in {".env": f"K={SECRET}", ".gitignore": ".env", "solver.py": "print(1, 2)"}.items():
+        Path(name).write_text(text)
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "t"]):
+        git(*arguments)
+    command = f"{shlex.quote(sys.executable)} -S solver.py {{seed}} --env-file .env"
+    job = jobs.solve("p", runs=1, optimiser={"kind": "command", "command": command})
+    assert ".env" in (job.out / "provenance.json").read_text() and not leaks(job.out, common_store)

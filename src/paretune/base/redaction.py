@@ -3,6 +3,7 @@
 Text that only people read is masked. What a later job runs never is: there, a secret becomes {env:NAME}.
 """
 
+import itertools
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -13,24 +14,29 @@ from paretune.base.errors import InputError
 HIDDEN = "***"
 _SHORTEST = 4  # A shorter value would be found in any text.
 _SECRET_NAME = (
-    r"passw(?:or)?d|secret|token|credentials?|(?:api|access|private|licen[cs]e|secret|auth)[_-]?key"
+    r"passw(?:or)?d|pwd|secret|token|credentials?|(?:api|access|private|licen[cs]e|secret|auth)[_-]?key"
 )
-_VALUE = r"""(?P<quote>["'])(?P<quoted>[^"']+)(?P=quote)|(?P<bare>[^\s&'"]+)"""
+_VALUE = r"""(?P<quote>\\?["'])(?P<quoted>(?:(?!(?P=quote))[^\n])+)(?P=quote)|(?P<bare>[^\s&'"]+)"""
 _IN_URI = re.compile(r"(?<=://)[^/\s'\":@]*:(?P<bare>[^/\s'\"]+)(?=@)")
 _IN_COMMAND = re.compile(
-    rf"(?<![\w-])(?:(?P<flag>--?[\w.-]*?(?:{_SECRET_NAME}))(?:=|\s+)|(?P<key>[\w.-]*?(?:{_SECRET_NAME}))=|Bearer\s+)"
-    rf"(?!-)(?:{_VALUE})",
+    rf"(?<![\w-])(?:(?P<flag>--?[\w.-]*?(?:{_SECRET_NAME}))(?:[=:]|\s+)"
+    rf"|(?<![^\s'\"])/(?P<switch>[\w.-]*?(?:{_SECRET_NAME})):"  # as on Windows
+    rf"|(?P<key>[\w.-]*?(?:{_SECRET_NAME}))(?:=|: +|\\?[\"']\s*:\s*(?=\\?[\"']))"  # also a header, or JSON
+    r"|(?P<login>-u|--(?:proxy-)?user|--auth)(?:=|\s+)[\"']?[\w.@-]{2,}:(?!//)"
+    r"|(?P<bearer>Bearer)\s+)"
+    rf"(?!-|Bearer\s)(?:{_VALUE})",
     re.IGNORECASE,
 )
 _IN_TEXT = [
     re.compile(r"(?<=://)[^/\s'\"]+(?=@)"),
     re.compile(
-        rf"(?:{_SECRET_NAME}|signature|[?&](?:sig|key|pwd))[\"']?\s*[=:]\s*[\"']?([^\s&'\"]+)", re.IGNORECASE
+        rf"(?:{_SECRET_NAME}|signature|[?&](?:sig|key))[\"']?\s*[=:]\s*[\"']?([^\s&'\"]+)", re.IGNORECASE
     ),
     re.compile(rf"(?:--[\w-]*(?:{_SECRET_NAME})|Bearer)\s+[\"']?([^\s'\"]+)", re.IGNORECASE),
 ]
 _REFERENCE = re.compile(r"\{env:(\w+)\}")
 _met: set[str] = set()  # the secrets that this process has come across
+_tuned: set[str] = set()  # the current job's parameters, whose values are no secrets whatever their names
 
 
 def _is_secret(name: object) -> bool:
@@ -40,18 +46,21 @@ def _is_secret(name: object) -> bool:
 def _of_environment() -> dict[str, str]:
     """The name of each variable that seems to hold a secret, by its value."""
     pattern = re.compile(rf"(?:{_SECRET_NAME}|_key|_pass)(?![a-z]|_(?:file|path|dir))", re.IGNORECASE)
-    return {value: name for name, value in os.environ.items() if len(value) >= 6 and pattern.search(name)}
+    found = (name for name in os.environ if pattern.search(name) and name not in ("PWD", "OLDPWD"))
+    return {os.environ[name]: name for name in found if len(os.environ[name]) >= 6}
 
 
 def _hide(match: re.Match) -> str:
-    if _REFERENCE.search(match[0]):
+    start = match.start(match.lastindex or 0)
+    name = re.search(r"(?<!\S)([\w.]+)=$", match.string[max(start - 100, 0) : start])
+    if _REFERENCE.search(match[0]) or (name and name[1].removeprefix("optimiser.") in _tuned):
         return match[0]
-    return match[0][: match.start(match.lastindex or 0) - match.start()] + HIDDEN
+    return match[0][: start - match.start()] + HIDDEN
 
 
 def redact(value: Any) -> Any:
     """A copy of text or plain data, for people to read, without passwords, tokens and the like."""
-    secrets = sorted({*_met, *_of_environment()}, key=len, reverse=True)
+    secrets = {*_met, *_of_environment()}
 
     def masked(item: Any, key: object = "") -> Any:
         if isinstance(item, dict):
@@ -60,7 +69,10 @@ def redact(value: Any) -> Any:
             return list(map(masked, item))
         if not isinstance(item, str):
             return item
-        for secret in secrets:
+        # Only its quotes say where a secret with spaces ends, and a program may echo it without them.
+        quoted = (match["quoted"] or "" for match in _IN_COMMAND.finditer(item))
+        spaced = {text for text in quoted if " " in text.strip() and "{" not in text}
+        for secret in sorted(secrets | spaced, key=lambda text: (-len(text), text)):
             item = item.replace(secret, HIDDEN)
         for pattern in _IN_TEXT:
             item = pattern.sub(_hide, item)
@@ -83,39 +95,57 @@ def from_environment(value: Any) -> Any:
     return _REFERENCE.sub(secret, value) if isinstance(value, str) else value
 
 
-def _reference(secret: str, name: str) -> str:
-    """What stands for a secret in a file. A placeholder, a path or a small number is none."""
-    if "{" in secret or os.path.exists(secret) or re.fullmatch(r"[\d.]{1,5}|true|false|none", secret):  # noqa: PTH110
-        return secret
-    _met.update([secret] if len(secret) >= _SHORTEST else [])
-    variable = _of_environment().get(secret) or re.sub(r"\W+", "_", name).strip("_").upper()
-    return f"{{env:{variable}}}"
+class _Variables:
+    """The environment variables that stand for the secrets of some settings, one for each secret."""
+
+    def __init__(self, settings: str) -> None:
+        self._names = _of_environment()
+        in_use = (name for secret, name in self._names.items() if secret in settings)
+        self._taken = {*_REFERENCE.findall(settings), *in_use}
+
+    def reference(self, secret: str, name: str) -> str:
+        """What stands for a secret in a file. A placeholder, a path or a small number is none."""
+        if "{" in secret or os.path.exists(secret) or re.fullmatch(r"[\d.]{1,5}|true|false|none", secret):  # noqa: PTH110
+            return secret
+        _met.update([secret] if len(secret) >= _SHORTEST else [])
+        if secret not in self._names:
+            name = re.sub(r"\W+", "_", name).strip("_").upper()
+            name = "PASSWORD" if name == "PWD" else name  # The shell sets PWD.
+            numbered = (f"{name}_{number}" if number > 1 else name for number in itertools.count(1))
+            self._names[secret] = next(free for free in numbered if free not in self._taken)
+            self._taken.add(self._names[secret])
+        return f"{{env:{self._names[secret]}}}"
+
+    def referring(self, text: str, is_command: bool) -> str:
+        def refer(match: re.Match) -> str:
+            part, names = "bare" if match["bare"] else "quoted", match.groupdict()
+            name = names.get("flag") or names.get("switch") or names.get("key")
+            name = name or ("token" if names.get("bearer") else "password")
+            start, end = (place - match.start() for place in match.span(part))
+            return match[0][:start] + self.reference(match[part], name) + match[0][end:]
+
+        text = _IN_URI.sub(refer, _IN_COMMAND.sub(refer, text) if is_command else text)
+        for secret, name in sorted(_of_environment().items(), key=lambda item: -len(item[0])):
+            if secret in text:
+                text = re.sub(rf"(?<![\w/]){re.escape(secret)}(?![\w/])", self.reference(secret, name), text)
+        return text
 
 
-def _referring(text: str, is_command: bool) -> str:
-    def refer(match: re.Match) -> str:
-        part, names = "bare" if match["bare"] else "quoted", match.groupdict()
-        name = names.get("flag") or names.get("key") or ("token" if "key" in names else "password")
-        start, end = (place - match.start() for place in match.span(part))
-        return match[0][:start] + _reference(match[part], name) + match[0][end:]
-
-    text = _IN_URI.sub(refer, _IN_COMMAND.sub(refer, text) if is_command else text)
-    for secret, name in sorted(_of_environment().items(), key=lambda item: -len(item[0])):
-        if secret in text:
-            text = re.sub(rf"(?<![\w/]){re.escape(secret)}(?![\w/])", _reference(secret, name), text)
-    return text
-
-
-def runnable(value: Any, tuned: Collection[str] = (), key: str = "") -> Any:
+def runnable(value: Any, tuned: Collection[str] = ()) -> Any:
     """Settings for a later job to run, with {env:NAME} for each secret. A `tuned` parameter is no secret."""
-    if isinstance(value, Mapping):
-        return {name: runnable(item, tuned, str(name)) for name, item in value.items()}
-    if isinstance(value, list):
-        return [runnable(item, tuned) for item in value]
-    if not isinstance(value, str) or key in tuned or value[-1:].isspace():  # Only a switch ends in a space.
-        return value
-    return (
-        _reference(value, key)
-        if value and _is_secret(key)
-        else _referring(value, key in ("command", "program"))
-    )
+    variables = _Variables(str(value))
+    _tuned.clear()
+    _tuned.update(tuned)
+
+    def safe(item: Any, key: str = "") -> Any:
+        if isinstance(item, Mapping):
+            return {name: safe(inner, str(name)) for name, inner in item.items()}
+        if isinstance(item, list):
+            return list(map(safe, item))
+        if not isinstance(item, str) or key in tuned or item[-1:].isspace():  # Only a switch ends in a space.
+            return item
+        if item and _is_secret(key):
+            return variables.reference(item, key)
+        return variables.referring(item, key in ("command", "program"))
+
+    return safe(value)

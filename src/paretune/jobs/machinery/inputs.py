@@ -15,6 +15,8 @@ from paretune.io.paths import expanded
 from paretune.io.text import read_text
 from paretune.tracking.provenance import git_ignored
 
+_HOLDS_SECRETS = re.compile(r".*\.(env|envrc|netrc|pgpass|pem|key)|\.env\..*", re.IGNORECASE)
+
 
 def absolute(path: str | Path) -> Path:
     """Unlike `resolve`, this keeps a link's name, which may be the name of a problem."""
@@ -42,7 +44,10 @@ class Inputs:
             self.add(file)
 
     def _withheld(self, config: str) -> set[Path]:
-        """The files that git ignores, unless the settings name them or an ignored folder of theirs."""
+        """The files that git ignores, unless the settings name them or an ignored folder of theirs.
+
+        Naming one such as .env does not make it any less secret.
+        """
         ignored = git_ignored({place for file in self.files for place in (file, *file.parents)})
         described = (
             actual
@@ -58,7 +63,11 @@ class Inputs:
             return bool(re.search(rf"(?<![\w-])(?:{re.escape(path.name)}(?![\w.-]){module})", settings))
 
         named = set(filter(is_named, ignored))
-        return {file for file in ignored & self.files.keys() if named.isdisjoint((file, *file.parents))}
+        return {
+            file
+            for file in ignored & self.files.keys()
+            if _HOLDS_SECRETS.fullmatch(file.name) or named.isdisjoint((file, *file.parents))
+        }
 
     def copy_to(self, folder: Path, config: Mapping[str, Any]) -> dict[str, Any]:
         """Copy the files into `folder`/inputs, and say what an audit needs to put them back."""
