@@ -1,6 +1,7 @@
 import lzma
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from paretune import InputError
@@ -58,6 +59,35 @@ LAYOUTS = {
     "a table per player": {
         "a.csv": "problem,player,run,f1,f2\nzdt,a,1,1.5,4\nzdt,a,1,2,3\nzdt,a,2,1,5",
         "b.csv": "instance;algorithm;seed;f1;f2\nzdt;b;1;2;2",
+    },
+    "NumPy's headers": {
+        "a/zdt/1.txt": "# x1 f2 f1 cv\n# made by a\n7 4 1.5 0\n8 3 2 0\n9 0 0 1\n",
+        "a/zdt/2.txt": "# columns: f2,f1\n5 1\n",
+        "b/zdt/1.txt": "# run 1\n2 2\n",
+    },
+    "names or prose in comments": {
+        "a/zdt/1.txt": "# cost mass\n1.5 4\n2 3\n",
+        "a/zdt/2.txt": "# mass cost\n5 1\n",
+        "b/zdt/1.txt": "# lowest cost\n2 2\n",
+    },
+    "row names of filtered frames": {
+        "a/zdt/1.txt": "    cost  mass\n3    1.5     4\n17   2.0     3",
+        "a/zdt/2.csv": '"","X","cost","mass"\n"1",17,1,5\n',
+        "b/zdt/1.txt": '"cost" "mass"\n"17" 2 2\n',
+        "b/zdt/2 - Copy.txt": "9 9",
+    },
+    "csv.writer on Windows": {"a/zdt.csv": "1.5,4\r\r\n2,3\r\r\n\r\r\n1,5\r\r\n", "b/zdt.csv": "2,2\r\r\n"},
+    "variables and a reference front": {
+        "a/zdt/run0_F.txt": "1.5 4\n2 3",
+        "a/zdt/run0_X.txt": "9 9",
+        "a/zdt/run1_F.txt": "1 5",
+        "b/zdt/run0.txt": "2 2",
+        "b/zdt/reference_front.txt": "0 0",
+    },
+    "text, Markdown and Parquet": {
+        "a/zdt/1.csv": "name,f1,f2,status\nu,1.5,4,ok\nv,2,3,ok\nw,0,0,infeasible",
+        "a/zdt/2.txt": "|    | f1 | f2 |\n|---:|---:|---:|\n|  7 |  1 |  5 |\n",
+        "b/zdt/1.parquet": pd.DataFrame({"f1": [2], "f2": [2]}).to_parquet(),
     },
     "decimal commas": {"a/zdt/run1.csv": "1,5;4\n\n2;3\n", "a/zdt/run2.csv": "1;5", "b/zdt/run1.csv": "2;2"},
 }
@@ -124,6 +154,18 @@ def test_problems_may_differ_in_their_objectives():
         ({"r": "problem,player,run,dim,f1,f2\np,a,1,10,1,2\np,a,1,30,5,6\n"}, "several fronts of one run"),
         ({"r": "problem,player,run,g1,f1,f2\np,a,1,-1,1,2\np,a,1,1,0,0\n"}, "columns.violation"),
         ({"r": "task,method,rep,cost,mass\np,a,1,1,2\n"}, "the key 'columns'"),
+        ({"r/a/p/1.csv": "f1,f2,feasible\n1,2,True\n0,0,False"}, "which points are feasible"),
+        ({"r/a/p/1.csv": "cost,mass,g1\n0,0,4"}, "which points are feasible"),
+        ({"r/a/p/1.csv": "generation,f1,f2\n1,3,3\n2,1,1"}, "several fronts of one run"),
+        ({"r/a/p/1.txt": "# no constraint violation\n1 2 3"}, "a header or a comment"),
+        ({"r/a/p/1.txt": "cost mass\n3 1 5\n17 2 4"}, "one name less"),
+        ({"r/a/p/1.csv": "f1,f2\n1,2\n#DIV/0!,3"}, "line 3: '#DIV/0! 3' is not"),
+        ({"r/a/p/1.txt": "2 2\n0.1 9.5\n0.5 4.2"}, "count the rows"),
+        ({"r/a/p/1.csv": "f1;f2\n1.200;9,5"}, "the point in 1.200"),
+        ({"r/a/p/1.csv": "X1,X2\n1,2"}, "count as variables"),
+        ({f"r/a/p/{name}.txt": "1 2" for name in ("run1", "run2", "merged")}, "merged.txt is named unlike"),
+        ({"r/a/p/1.txt": "1 2", "r/a/p/1.csv": "1,2"}, "two endings"),
+        ({"r": "problem,player,run,f1,f2,cv\np,a,1,1,2,3\n"}, "only infeasible points"),
         ({"r/a/p.txt": "1 2\n", "r/a/p.dat": "1 2\n"}, "twice"),
     ],
 )
@@ -166,6 +208,23 @@ def test_other_headers_can_be_named():
         ("p/2", "a", [[2, 1]]),
         ("p/3", "a", [[4, 3]]),
     ]
+
+
+def test_the_columns_of_a_file_of_points_can_be_named_too():
+    write({"r/a/p/1.csv": "gen,f1,f2,g1,g2\n1,1,2,0,-1\n2,0,0,0,4\n"})
+    assert read("r", violation=["g1", "g2"], ignore="gen") == [("p", "a", [[1, 2]])]
+
+
+def test_a_title_is_no_header_for_being_one_word_short():
+    write({"r/a/p/1.txt": "Final front\n0.5 2 3\n1.5 1 3\n"})
+    assert read("r") == [("p", "a", [[0.5, 2, 3], [1.5, 1, 3]])]
+
+
+def test_merged_cells_are_named_as_the_cause():
+    table = pd.DataFrame({"problem": "p", "player": "a", "run": [1, 2], "f1": 1, "f2": 2})
+    table.set_index(["problem", "player", "run"]).to_excel("r.xlsx")
+    with pytest.raises(InputError, match="merged cells"):
+        read("r.xlsx")
 
 
 def test_a_folder_says_what_it_found_and_what_it_left_out(common_store):

@@ -10,9 +10,9 @@ import numpy as np
 
 from paretune.base.errors import InputError
 from paretune.io.paths import files_in
-from paretune.io.point_sets import PointSets, only_sheet, parse_point_sets
+from paretune.io.point_sets import Choice, PointSets, only_sheet, parse_point_sets
 from paretune.io.result_tables import Columns, Result, Results, read_results_table
-from paretune.io.tables import PARQUET, find_header
+from paretune.io.tables import PARQUET, find_header, read_parquet
 from paretune.io.text import uncompressed
 
 _JMETAL_FRONT = re.compile(r"FUN(?![A-Za-z]).*")
@@ -24,6 +24,10 @@ _NO_DATA = re.compile(
 _RUN = re.compile(r"(run|seed|rep|trial|r)?[_\-. ]?\d+", re.IGNORECASE)
 _NAME_AND_RUN = re.compile(r"(.+?)[_\-. ]((?:run|seed|rep|trial|r)[_\-. ]?\d+)", re.IGNORECASE)
 _NAME_AND_NUMBER = re.compile(r"(.+)[_\-. ]\d+")
+_NO_RUN = re.compile(
+    r"(ref(erence)?|true)([_\-. ]?(pareto|front|set|pf|points?))*|(.* )?copy( .*)?", re.IGNORECASE
+)
+_VARIABLES = re.compile(r"(?<![a-z])x(?![a-z])")
 
 
 class _Place(NamedTuple):
@@ -37,7 +41,13 @@ def _stem(file: Path) -> str:
     return name.name if name.suffix[1:].isdigit() else name.stem
 
 
-def _reason_to_leave_out(file: Path, jmetal_folders: set[Path]) -> str | None:
+def _reason_to_leave_out(file: Path, jmetal_folders: set[Path], stems: set[tuple[Path, str]]) -> str | None:
+    if len(file.parts) > 2:  # Higher up, these may be names of players or problems.
+        stem = _stem(file).lower()
+        if _NO_RUN.fullmatch(stem):
+            return "a copy or a reference front"
+        if _VARIABLES.search(stem) and (file.parent, _VARIABLES.sub("f", stem)) in stems:
+            return "the variables of a run"
     if any(re.fullmatch(r"HIST(\W.*)?", folder) for folder in file.parts[:-1]):
         return "a snapshot during a run"
     if _JMETAL_FRONT.fullmatch(file.name):
@@ -60,6 +70,27 @@ def _place(file: Path, holds_one_set: bool) -> _Place:
         return _Place(tuple(above), None, uncompressed(file).name)
     name, run = match.groups() if holds_one_set and (match := _NAME_AND_RUN.fullmatch(stem)) else (stem, None)
     return _Place(tuple(above), name, run) if above else _Place((name,), None, run)
+
+
+def _check_are_runs(places: dict[Path, _Place], folder: Path) -> None:
+    """Where each file is a run, refuse one that stands out from its numbered neighbours."""
+    neighbours: dict[Path, list[Path]] = {}
+    for file, place in places.items():
+        if place.run == uncompressed(file).name:
+            neighbours.setdefault(file.parent, []).append(file)
+    for files in neighbours.values():
+        forms = {file: re.sub(r"\d+", "0", _stem(file).lower()) for file in files}
+        usual, count = Counter(forms.values()).most_common(1)[0]
+        if 1 < count < len(files) <= 3 * count:
+            odd, run = (
+                next(f for f in files if (forms[f] == usual) == is_usual) for is_usual in (False, True)
+            )
+            raise InputError(
+                f"{folder / odd} is named unlike {run.name} beside it, so one of them may be no run. "
+                "Move it away, or name the runs alike."
+            )
+        for stem in (stem for stem, times in Counter(map(_stem, files)).items() if times > 1):
+            raise InputError(f"{folder / files[0].parent} has {stem} twice, with two endings. Remove one.")
 
 
 def _check_is_plain(places: dict[Path, _Place], points: dict[Path, PointSets], folder: Path) -> None:
@@ -92,15 +123,16 @@ def _runs(places: dict[Path, _Place], points: dict[Path, PointSets], folder: Pat
     owners = {place.player for place in places.values()}
     shared = {player[:-1] for player in owners if len(player) > 1}
     first_names: dict[str | None, list[str]] = {}
+    orders: dict[tuple[str | None, ...], list[str]] = {}
     for file, place in places.items():
         # Folders above the players' count only if they differ.
         player = "/".join(place.player if len(shared) > 1 else place.player[-1:])
-        sets, names = points[file]
-        usual = first_names.setdefault(place.problem, names) if names else names
-        if names != usual and set(names) & set(usual):
-            if set(names) != set(usual):
-                raise InputError(f"{folder / file} has the columns {names}, and other runs have {usual}.")
-            sets = [one[:, [names.index(name) for name in usual]] for one in sets]
+        sets, names, is_sure = points[file]
+        usual = first_names.setdefault(place.problem, names) if names and is_sure else names
+        if set(names) != set(usual) and set(names) & set(usual):
+            raise InputError(f"{folder / file} has the columns {names}, and other runs have {usual}.")
+        if (order := orders.setdefault((place.problem, *sorted(names)), names)) != names:
+            sets = [one[:, [names.index(name) for name in order]] for one in sets]
         problem = place.problem or folder.resolve().name
         runs = {place.run: np.vstack(sets)} if place.run else {str(n): one for n, one in enumerate(sets, 1)}
         yield from (Result(problem, player, run, one if one.shape[1] else None) for run, one in runs.items())
@@ -111,12 +143,15 @@ def read_folder(folder: Path, note: Callable[[Path], Path], columns: Columns) ->
     files = [file.relative_to(folder) for file in files_in(folder, "**/*")]
     jmetal_folders = {file.parent for file in files if _JMETAL_FRONT.fullmatch(file.name)}
     is_nested = any(len(file.parts) > 1 for file in files)
+    stems = {(file.parent, _stem(file).lower()) for file in files}
+    choice = Choice(columns.objectives, columns.violation, columns.ignore)
     results, points = Results([], {}, []), {}
     for file in files:
-        if reason := _reason_to_leave_out(file, jmetal_folders):
+        if reason := _reason_to_leave_out(file, jmetal_folders, stems):
             results.left_out.append(f"{file.as_posix()} ({reason})")
             continue
-        text = None if file.suffix.lower() in PARQUET else only_sheet(folder / file)
+        is_table = file.suffix.lower() in PARQUET and columns.fit(list(read_parquet(folder / file)))
+        text = None if is_table else only_sheet(folder / file)
         if text is None or (
             re.search("[a-df-z]", text[:1000], re.IGNORECASE) and find_header(text, columns.fit)
         ):
@@ -127,8 +162,9 @@ def read_folder(folder: Path, note: Callable[[Path], Path], columns: Columns) ->
         elif is_nested and len(file.parts) == 1 and not re.search(r"^[-+.\s\"]*\d", text, re.MULTILINE):
             results.left_out.append(f"{file.name} (no rows of numbers)")
         else:
-            points[file] = parse_point_sets(text, note(folder / file), columns.objectives)
+            points[file] = parse_point_sets(text, note(folder / file), choice)
     places = {file: _place(file, len(own.sets) == 1) for file, own in points.items()}
     _check_is_plain(places, points, folder)
+    _check_are_runs(places, folder)
     results.runs.extend(_runs(places, points, folder))
     return results

@@ -1,6 +1,5 @@
 """A table of fronts, with a row per point."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -12,15 +11,11 @@ from pydantic import BeforeValidator
 from paretune.base.arrays import Array, Floats
 from paretune.base.errors import InputError, unknown
 from paretune.base.settings import Settings
+from paretune.io.further_columns import STATUSES, check_is_idle
 from paretune.io.point_sets import VIOLATION_NAMES
 from paretune.io.tables import ROW_NAMES, cell_error, labels, numbered, numbers, read_table, tidy_name
 
 _KEYS = {"problem": ("problem", "instance"), "player": ("player", "algorithm"), "run": ("run", "seed")}
-_SAYS_WHICH_RUN = re.compile(
-    r"dim(ension)?s?|n_?(var|obj)s?|size|config(uration)?|variant|gen(eration)?|iter(ation)?|eval(uation)?s?|budget"
-    r"|rep(eat|etition|licate)?|trial|set"
-)
-_SAYS_IF_FEASIBLE = re.compile(r"(is_)?(in)?feasible|valid|(g|c|con|constraint)_?\d+")
 Names = Annotated[
     list[str],
     BeforeValidator(lambda given: [*map(tidy_name, given if isinstance(given, list | tuple) else [given])]),
@@ -85,27 +80,6 @@ def _joined(table: pd.DataFrame, key: str, headers: list[str]) -> pd.Series:
     return names
 
 
-def _check_is_idle(table: pd.DataFrame, name: str, keys: pd.DataFrame) -> None:
-    """Refuse a further column that would merge fronts, or let infeasible points in, if it were left out."""
-    advice = f"or leave it out with columns.ignore={name}."
-    if _SAYS_IF_FEASIBLE.fullmatch(name) and table[name].nunique() > 1:
-        raise InputError(
-            f"{table.attrs['path']}: the column '{name}' may say which points are feasible. "
-            "If it holds at 0 or "
-            f"below, list it in columns.violation. Otherwise remove the infeasible rows, {advice}"
-        )
-    runs = table[name].groupby([keys[key] for key in keys], observed=True)
-    kinds = runs.nunique()
-    in_blocks = (kinds == table[name].nunique()).all() and (2 * kinds <= runs.size()).all()
-    if kinds.max() > 1 and (in_blocks or _SAYS_WHICH_RUN.fullmatch(name)):
-        raise InputError(
-            f"{table.attrs['path']}: the column '{name}' seems to tell several fronts of one run apart. "
-            "Make it "
-            f"part of a name, as in columns.problem=[problem,{name}], keep only the rows of one value, "
-            f"{advice}"
-        )
-
-
 def _objective_count(table: pd.DataFrame, rows: Array, values: Floats, columns: list[str]) -> int:
     """How many objectives these rows of one problem have. Problems with fewer leave the last cells empty."""
     filled = ~np.isnan(values[rows])
@@ -144,13 +118,13 @@ def read_results_table(path: Path, columns: Columns) -> Results:
     known = {*objectives, *violations, *(name for own in headers.values() for name in own), *columns.ignore}
     idle = [name for name in names if name not in {*known, "status", "maximise"}]
     for name in set(idle) - {*ROW_NAMES, *numbered(names, "x")}:
-        _check_is_idle(table, name, keys)
+        check_is_idle(path, table[name], [keys[key] for key in keys], Columns.model_fields)
 
     values, feasible = values[:, : len(objectives)], (values[:, len(objectives) :] <= 0).all(axis=1)
     succeeded = ~np.isnan(values[:, 0])
     if "status" in names and "status" not in columns.ignore:
         status = table["status"].astype("str").fillna("").str.lower()
-        if (wrong := ~status.isin(["", "ok", "failed", "infeasible"])).any():
+        if (wrong := ~status.isin(STATUSES)).any():
             raise cell_error(
                 table, "status", wrong, "Use ok, failed or infeasible, or add columns.ignore=status."
             )

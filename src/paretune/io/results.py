@@ -46,7 +46,9 @@ def _check(runs: list[Result], path: Path) -> None:
         if run[:3] in seen:
             raise InputError(f"{where} is there twice. Remove or rename one of the files.")
         seen.add(run[:3])
-    if not widths:
+    if runs and not widths:
+        raise InputError(f"{path} holds no fronts: each of its runs failed or has only infeasible points.")
+    if not runs:
         raise InputError(f"{path} holds no fronts. Lay it out as player/problem/FILE, with one run per file.")
 
 

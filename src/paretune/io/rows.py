@@ -9,13 +9,18 @@ from paretune.base.arrays import Floats
 from paretune.base.errors import RunError
 
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "None")
+SHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!)")
+_COMMENT = re.compile(rf"(?!{SHEET_ERROR.pattern})#.*")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+")
 
 
 def _separator(lines: list[str]) -> str:
     """The one that the rows of numbers use. A comma may be a decimal mark, so it comes last."""
-    rows = "\n".join([line for line in lines if re.match(r"[\s,;\"]*[-+]?[.,]?\d", line)][-50:])
+    numeric = [line for line in lines if re.match(r"[\s,;|\"]*[-+]?[.,]?\d", line)]
+    rows = "\n".join(numeric[-50:] or [line for line in lines if line][-1:])  # Rows may start with text.
+    if rows.startswith("|"):
+        return "|"
     if ";" in rows or re.search(r"\S\t.*\d", rows):
         return ";" if ";" in rows else "\t"
     return " " if re.search(r"[^\s,] +[^\s,]", rows) or "," not in rows else ","
@@ -24,19 +29,24 @@ def _separator(lines: list[str]) -> str:
 def split_rows(text: str) -> list[list[str] | None]:
     """Each line's cells. An empty line has none, and a comment is None."""
     lines = text.replace("−", "-").replace("\u00a0", " ").split("\n")
-    bare = [line.partition("#")[0].lstrip("[( ").rstrip("]), ") for line in lines]
+    bare = [_COMMENT.sub("", line).lstrip("[( ").rstrip("]), ") for line in lines]
     separator = _separator(bare)
     rows: list[list[str] | None] = []
     for line, content in zip(lines, bare, strict=True):
         content = (
             content.replace("\t", " ").strip() if separator == " " else content.rstrip(f"{separator} \t")
         )
+        content = content.removeprefix("|") if separator == "|" else content
         if '"' in content:
             cells = next(csv.reader([content], delimiter=separator, skipinitialspace=True))
         else:
             cells = content.split() if separator == " " else content.split(separator) if content else []
-        rows.append(None if line.lstrip().startswith("#") else [cell.strip() for cell in cells])
+        rows.append(None if _COMMENT.match(line.lstrip()) else [cell.strip() for cell in cells])
     return rows
+
+
+def is_whole(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?\d+", cell))
 
 
 def as_number(cell: str) -> float | None:
@@ -65,6 +75,11 @@ def as_numbers(rows: dict[int, list[str]]) -> Floats:
         raise ValueError(
             "line {}: the comma in {} may mark decimals or thousands. "
             "Use decimal points and no grouping".format(*commas[0])
+        )
+    for line, cell in ((line, c) for line, cells in rows.items() for c in cells if commas and "." in c):
+        raise ValueError(
+            f"line {line}: the point in {cell} may mark decimals or thousands, "
+            f"as {commas[0][1]} has a comma. Use one decimal mark and no grouping"
         )
     return np.array(values)
 

@@ -17,7 +17,7 @@ import pyarrow.csv
 from paretune.base.arrays import Floats
 from paretune.base.errors import InputError
 from paretune.io.rows import MISSING
-from paretune.io.text import read_bytes, read_sheets
+from paretune.io.text import WORKBOOKS, read_bytes, read_sheets
 
 PARQUET = {".parquet", ".pq"}
 ROW_NAMES = ("", "unnamed:_0", "unnamed:_0.1", "index", "id", "row", "no", "no.", "nr", "#", "...1")
@@ -114,7 +114,7 @@ def _as_bytes(text: str, header: Header) -> tuple[bytes, Header]:
     return tabbed.getvalue().encode(), header._replace(separator="\t")
 
 
-def _read_parquet(path: Path) -> pd.DataFrame:
+def read_parquet(path: Path) -> pd.DataFrame:
     try:
         table = pd.read_parquet(pa.BufferReader(read_bytes(path)))
     except (pa.ArrowInvalid, OSError):
@@ -129,7 +129,7 @@ def read_table(path: Path, is_header: IsHeader, expected: str, skip: Collection[
     Only Parquet has types, so other cells stay text. The columns in `skip` are not read.
     """
     if path.suffix.lower() in PARQUET:
-        table, sheets = _read_parquet(path), {}
+        table, sheets = read_parquet(path), {}
         headers = {"": Header(0, "", list(table))} if is_header(list(table)) else {}
     else:
         sheets = read_sheets(path)
@@ -213,7 +213,9 @@ def labels(table: pd.DataFrame, column: str, *, numeric: bool = False) -> pd.Ser
     """A column of names, as categories. None may be empty. If `numeric`, 1.0 is the same name as 1."""
     cells = table[column].astype("str").fillna("")
     if (cells == "").any():
-        raise cell_error(table, column, cells == "", "Every row needs one.")
+        advice = "Every row needs one, so unmerge any merged cells (in pandas, save with merge_cells=False)."
+        is_workbook = table.attrs["path"].suffix.lower() in WORKBOOKS
+        raise cell_error(table, column, cells == "", advice if is_workbook else "Every row needs one.")
 
     def as_meant(name: str) -> str:
         name = re.sub(r"^(\d+)[.,]0+$", r"\1", name) if numeric else name

@@ -63,7 +63,8 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     text = decoded(read_bytes(path, limit))
     if "\0" in text:
         raise InputError(f"{path} is not text. Save it as UTF-8, or give it the ending of its format.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # On Windows, Python's csv.writer doubles the carriage return.
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_sheets(path: Path) -> dict[str, str]:
