@@ -14,6 +14,7 @@ from paretune.problems.problem import Problem
 FORMAT_VERSION = 2
 MARGIN = 0.1
 _POINTS = ("near", "far", "reference")
+_ABSURD = 1e4  # units
 _FARTHEST = 1e100  # so that a penalty of 1e308 can still be squared
 
 
@@ -36,7 +37,10 @@ class Frame(NamedTuple):
     @classmethod
     def of_best_found(cls, union: Floats, unit_at_zero: Floats | float = 1.0) -> "Frame":
         """For the non-dominated union of a job's fronts."""
-        return cls.of_front(without_absurd_points(union), unit_at_zero)._replace(found=True)
+        front = without_absurd_points(union)
+        # A value that was left out must stay far away, and so cannot be the unit.
+        absurd = union.min(axis=0, initial=np.inf, where=union > front.max(axis=0))
+        return cls.of_front(front, np.minimum(unit_at_zero, absurd / _ABSURD))._replace(found=True)
 
     @classmethod
     def reaching(cls, front: Floats, worst: Floats) -> "Frame":

@@ -23,6 +23,7 @@ class Scorer:
         self.problem, self.indicators, self.frame, self._given = problem, indicators, frame, frame
         self.objectives = problem.objectives or (len(frame.near) if frame else 0)
         self.revision = 0  # how often the frame has moved
+        self.left_out = 0  # undominated points that are too absurd for the reference
         self.is_fixed = frame is not None and frame.reference is not None
         self._first: Floats | None = None
         self._fronts_differ = False
@@ -58,6 +59,7 @@ class Scorer:
         )
         best = Frame.of_best_found(self._union, np.nan_to_num(self._least_positive, posinf=1.0))
         assert best.reference is not None
+        self.left_out = len(self._union) - len(best.reference)
         reference = best.reference[thinned_rows(best.reference)]
         frame = (self._given or best)._replace(reference=reference, found=True)
         if not self.frame or not np.array_equal(_points_of(frame), _points_of(self.frame)):
@@ -67,6 +69,18 @@ class Scorer:
         """Whether the indicator would only compare a front with itself, as the job has no other."""
         is_alone = self._first is not None and not self._fronts_differ
         return is_alone and (indicator.needs_reference_front or self._given is None)
+
+    def unfounded_objectives(self) -> list[int]:
+        """Those that are scaled by a reference with one value in them, or one but for a single point."""
+        frame = self.frame
+        if not frame or frame.reference is None or (self._given and not self.is_fixed):
+            return []
+        own = Frame.of_front(frame.reference, frame.far - frame.near)
+        if frame.margin != own.margin or not np.allclose(frame.scale(own.far), 1):
+            return []  # The corners have another source.
+        apart = (self._reference > 1e-12).sum(axis=0)
+        is_lone = frame.found and len(self._reference) > len(apart) + 1
+        return np.flatnonzero(apart <= is_lone).tolist()
 
     def reference_front(self) -> Front:
         known = self.frame.reference if self.frame else None

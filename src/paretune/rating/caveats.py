@@ -28,6 +28,19 @@ def _is_beaten(scorer: Scorer, contest: Contest) -> bool:
     )
 
 
+def _has_arbitrary_scale(scorer: Scorer, contest: Contest) -> bool:
+    """An objective's scale is of no account while all runs have the same value in it."""
+    if not (objectives := scorer.unfounded_objectives()):
+        return False
+    values = [
+        run.front.objectives[:, objectives]
+        for player in contest.players
+        for run in contest.runs[scorer.problem.name, player].values()
+        if run.front and len(run.front.objectives)
+    ]
+    return len(values) > 1 and any((own != values[0][0]).any() for own in values)
+
+
 def caveats(contest: Contest, no_volume: Sequence[str], own_points: Sequence[str]) -> str:
     """`no_volume` names the problems without a median hypervolume, and `own_points` those given a point."""
     sentences = {
@@ -43,6 +56,13 @@ def caveats(contest: Contest, no_volume: Sequence[str], own_points: Sequence[str
         "On {}, most runs end outside the box that hypervolume counts, and so score 0; in games, "
         "the run that "
         "is nearer to the box wins.": [name for name in no_volume if name not in own_points],
+        "On {}, points that look like penalties, far out in one objective for little gain in the rest, are "
+        "left out of the frame and the reference front; if they are real, give a reference_front.": [
+            scorer.problem.name for scorer in contest.scorers if scorer.left_out
+        ],
+        "On {}, the best points hardly vary in an objective, so its scale is arbitrary, and so is any game "
+        "between fronts of which neither dominates the other. Give a scale with frame= or a wider "
+        "reference_front=.": [s.problem.name for s in contest.scorers if _has_arbitrary_scale(s, contest)],
         "On {}, a run beats the whole reference front, so that is no Pareto front. "
         "Check its units and signs.": [
             scorer.problem.name for scorer in contest.scorers if _is_beaten(scorer, contest)
