@@ -32,7 +32,18 @@ def test_a_parameter_that_does_nothing_is_last(tuner, target):
         table = importance_table([searched(tuner, space, Instance("p"), play, 60, seed)])
         assert table.parameter.iloc[-1] == "idle" and table.importance.iloc[-1] < 0.1
         assert target == "only together" or table.parameter[0] == "a"
-        assert table.importance.sum() == pytest.approx(1, abs=1e-3)
+        assert 0.3 < table.importance.sum() <= 1
+
+
+@pytest.mark.parametrize("tuner", ["jde", "race"])
+def test_luck_is_credited_to_no_parameter(tuner):
+    space = create_space({"a": [0.0, 1.0], "b": ["x", "y", "z"]}, Optimiser.create("moead"), Path)
+
+    def play(_, seed):
+        return Front.of(cases._line(np.random.default_rng(seed).random(), seed))
+
+    for seed in range(3):
+        assert importance_table([searched(tuner, space, Instance("p"), play, 60, seed)]).importance[0] < 0.1
 
 
 def test_nothing_matters_where_every_game_is_a_draw():

@@ -96,10 +96,11 @@ def _importance_chart(importance: pd.DataFrame) -> Chart:
     figure, axes = new_figure(height=0.7 + 0.25 * len(shown))
     axes.barh(range(len(shown)), shown.importance.fillna(0), color=COLOURS[0])
     axes.set_yticks(range(len(shown)), map(shorten, shown.parameter))
-    axes.set(xlabel="importance", ylim=(len(shown) - 0.5, -0.5))
+    axes.set(xlabel="importance", xlim=(0, 1), ylim=(len(shown) - 0.5, -0.5))
     caption = (
         "Which parameters matter: each one's part in how the win share varies over the space, "
-        "by a model of the search's runs."
+        "by a model of the search's runs. The parts add up to what the model explains of scores that it has "
+        "not seen. The rest is the luck of the runs, or effects that the search was too short to learn."
     )
     return Chart("importance", caption, figure)
 
