@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 PIP ?= $(BIN)/python -m pip
 
-.PHONY: install run test bench lock
+.PHONY: install run test bench conf lock
 
 install: $(INSTALLED)
 
@@ -24,6 +24,10 @@ test: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks
+
+# Writes conf/ from the fields of the configs and components.
+conf: $(INSTALLED)
+	$(BIN)/python -m paretune.cli.conf_files
 
 # Pins every dependency, for all supported platforms and Pythons. It needs uv.
 lock:

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
 from benchmarks.harness import Row, cpu_seconds
-from paretune.base.chance import new_state
+from paretune.kernels.rng import new_state
 from paretune.landscapes.forest import FEWEST_TO_SPLIT, TRIED_SHARE, grow_forest
 from paretune.landscapes.resampling import elimination_steps, random_split, score_splits
 

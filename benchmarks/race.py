@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.harness import Row
 from benchmarks.studies.tuners.contestants import PLAN
-from paretune.tuning.search import Search
+from paretune.tuning.search import TuningSearch
 from paretune.tuning.spaces.choice import create_space
 from paretune.tuning.tuners.tuner import Tuner
 
@@ -16,9 +16,9 @@ PROBLEMS, INDICATORS, MARKS, LIMIT = 4, 5, (100, 1000, 10_000), 10.0
 
 
 def measure():
-    space, luck = create_space("moead_wide", None, Path), np.random.default_rng(0)
+    space, noise = create_space("moead_wide", None, Path), np.random.default_rng(0)
     scorers = [SimpleNamespace(indicators=range(INDICATORS), revision=0)] * PROBLEMS
-    search = Search(1, space, scorers, MARKS[-1], np.random.default_rng(1))
+    search = TuningSearch(1, space, scorers, MARKS[-1], np.random.default_rng(1))
     batches, marks, seconds = Tuner.create({"kind": "race", **PLAN}).search(search), list(MARKS), 0.0
     while marks:
         start = time.process_time()
@@ -29,6 +29,6 @@ def measure():
             yield Row(f"race, {marks.pop(0):,} runs", each, LIMIT, "the limit", "CPU ms per run")
         for candidate, problem in batch:
             height = np.nansum((space.encode(candidate.parameters) - 0.4) ** 2)
-            losses = luck.normal(height, 0.1, INDICATORS)
+            losses = noise.normal(height, 0.1, INDICATORS)
             candidate.played[problem].append(SimpleNamespace(losses=losses.view))
         search.spent += len(batch)

@@ -12,7 +12,7 @@ from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.optimize import minimize
 
 from benchmarks.harness import Row, wall_seconds
-from paretune.base.digests import digest
+from paretune.core.digests import digest
 from paretune.optimisers.choice import create_optimiser
 from paretune.problems.catalogue import Catalogue
 from paretune.problems.own import Instance

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from collections import deque
 from functools import partial
 
 import moocore
@@ -12,9 +11,10 @@ from pymoo.problems import get_problem
 from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
 
 from benchmarks.harness import Row, cpu_seconds
-from paretune.base.directions import even_weights
+from paretune.core.weights import even_weights
+from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
-from paretune.optimisers.rvea_search import Rvea
+from paretune.optimisers.surrogate.rvea import Rvea
 from paretune.problems.bbob import BbobProblem
 from tests.optimisers.pymoo_rvea import pymoo_rvea
 from tests.surrogates import plain
@@ -25,10 +25,11 @@ CYCLES = 5
 PYMOO = "pymoo's RVEA with NumPy surrogates"
 MEMORY = """
 import psutil
+from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.bbob import BbobProblem
 run = Optimiser.create({"kind": "surrogate_rvea", "surrogate": "lr_knn", "batch": 128})
-run = run.cycles(BbobProblem(20), 8192, 1)
+run = Loop(problem := BbobProblem(20), 8192).steps(run.new_search(problem, 8192, 1))
 print(max(psutil.Process().memory_info().rss for _ in run) / 1e6)
 """
 
@@ -40,37 +41,38 @@ def optimiser(surrogate, batch=1):
 def our_cycles(search):
     for _ in range(CYCLES):
         points = search.propose(1)
-        search.archive.add(points, *PROBLEM.evaluate(points))
+        search.tell(PROBLEM.evaluate_batch(points))
 
 
-def pymoo_cycle(name, units, values):
+def pymoo_cycle(name, normalised, values):
     seen = []
 
     class Model(Problem):
         def _evaluate(self, points, out, *_, **__):
-            out["F"] = getattr(plain, name)(units, values, points)
+            out["F"] = getattr(plain, name)(normalised, values, points)
             seen.append(out["F"])
 
     # pymoo is spared the start from the whole archive, which would cost it several times as much.
-    pymoo_rvea(Model(n_var=20, n_obj=2, xl=0.0, xu=1.0), units[-32:], 2000, 1e6, seed=1)
+    pymoo_rvea(Model(n_var=20, n_obj=2, xl=0.0, xu=1.0), normalised[-32:], 2000, 1e6, seed=1)
     NonDominatedSorting().do(np.vstack(seen))
 
 
 def whole_run(name):
     """Our seconds and pymoo's, and the last search. Large batches grow a typical archive quickly."""
     seconds = []
-    for spent, search in optimiser(name, batch=32).cycles(PROBLEM, SIZES[-1], seed=1):
+    search = optimiser(name, batch=32).new_search(PROBLEM, SIZES[-1], seed=1)
+    for spent in Loop(PROBLEM, SIZES[-1]).steps(search):
         if spent in SIZES:
-            theirs = partial(pymoo_cycle, name, search.archive.units, search.archive.targets())
+            theirs = partial(pymoo_cycle, name, search.archive.normalised, search.archive.targets())
             seconds.append(cpu_seconds(partial(our_cycles, search), theirs))
     return np.trapezoid(seconds, SIZES, axis=0) / [CYCLES, 1], search
 
 
 def distance_loop(name, search):
-    queries, units = search.sample[0], search.archive.units
+    queries, normalised = search.sample[0], search.archive.normalised
     left, right = np.ones((2, 1024, 1024), np.float32)
     ours, product = cpu_seconds(partial(search.model.predict, queries), lambda: left @ right)
-    limit = product / 1024**3 * units.size * len(queries)
+    limit = product / 1024**3 * normalised.size * len(queries)
     return Row(f"{name}: 2000 predictions from 8192 points", ours, limit, "the float32 matrix-product limit")
 
 
@@ -89,7 +91,7 @@ def convergence(name, alpha):
 
 def run_seconds(name, evaluations, batch=1):
     optimiser(name).run(PROBLEM, 34, seed=1)
-    return cpu_seconds(lambda: deque(optimiser(name, batch).cycles(PROBLEM, evaluations, 1), 0), repeats=1)[0]
+    return cpu_seconds(lambda: optimiser(name, batch).run(PROBLEM, evaluations, 1), repeats=1)[0]
 
 
 def measure():

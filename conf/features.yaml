@@ -1,8 +1,18 @@
 # Compute the landscape features of one sample.
 defaults:
-  - common
+  - executor: local # where runs are made
   - _self_
+  - experiment: null # a file of conf/experiment, whose keys replace the defaults
 
 sample: null # a CSV or Parquet file with the columns x1, x2, ..., f1, f2
 scale: true # first map each variable to [0, 1] by its range
 objectives: null # the two objectives' columns if not f1 and f2, such as [cost,mass]
+seed: 1 # fixes every random choice
+workers: null # cores to use; all by default
+out: null # the job's folder; a new one under outputs/ by default
+name: null # the MLflow run's name
+tags: {} # its tags, such as tags.project=wing
+store: mlruns # the folder of the MLflow database, the artifacts and the stored runs
+reuse: null # stored runs of built-in code, and of yours to resume a job; true: all of yours too; unchecked: without repeating one; false: none
+dry_run: false # only count the runs and estimate the time
+time_limit: null # seconds after which the job stops; tune then closes with its best so far

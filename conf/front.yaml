@@ -1,9 +1,18 @@
 # Find the exact or known Pareto front.
 defaults:
-  - common
+  - executor: local # where runs are made
   - _self_
-  - experiment: null
+  - experiment: null # a file of conf/experiment, whose keys replace the defaults
 
 problems: bundled # names, sets (bundled, published), files, folders or module:object
 problem_options: {} # for all of them, such as objectives
 seconds: 60 # per problem; a front that is not proven by then is marked so
+seed: 1 # fixes every random choice
+workers: null # cores to use; all by default
+out: null # the job's folder; a new one under outputs/ by default
+name: null # the MLflow run's name
+tags: {} # its tags, such as tags.project=wing
+store: mlruns # the folder of the MLflow database, the artifacts and the stored runs
+reuse: null # stored runs of built-in code, and of yours to resume a job; true: all of yours too; unchecked: without repeating one; false: none
+dry_run: false # only count the runs and estimate the time
+time_limit: null # seconds after which the job stops; tune then closes with its best so far

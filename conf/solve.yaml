@@ -1,6 +1,27 @@
 # Run one optimiser several times.
 defaults:
-  - scored
-  - optimiser: moead # or a tuning job's best.yaml, folder or run id
+  - optimiser: moead # or module:function, module:Class, or a tuning job's best.yaml, folder or run id
+  - executor: local # where runs are made
   - _self_
-  - experiment: null
+  - experiment: null # a file of conf/experiment, whose keys replace the defaults
+
+problems: bundled # names, sets (bundled, published, bbob-biobj), jmetal:NAME, files, folders or module:object
+evaluations: 60000 # per run
+runs: 15 # per player and problem in a tournament
+problem_options: {} # for all of them, such as objectives, dimension, instance, lower, upper or maximise
+indicators: [igd_plus, hypervolume, r2, spread, epsilon] # each is one game; also distance, module:function or module:Class
+frame: null # an earlier job's frame.json, folder or run id, or {problem: {near: [...], far: [...]}}
+table: # the table for papers
+  indicator: hypervolume # any that `indicators` takes
+  reference_point: null # in raw objectives: one list, or one per problem
+  reference_front: null # in raw objectives: a file of points, or one per problem
+reference_front: null # a file of points that scales a problem and serves as its Pareto front; or one per problem
+seed: 1 # fixes every random choice
+workers: null # cores to use; all by default
+out: null # the job's folder; a new one under outputs/ by default
+name: null # the MLflow run's name
+tags: {} # its tags, such as tags.project=wing
+store: mlruns # the folder of the MLflow database, the artifacts and the stored runs
+reuse: null # stored runs of built-in code, and of yours to resume a job; true: all of yours too; unchecked: without repeating one; false: none
+dry_run: false # only count the runs and estimate the time
+time_limit: null # seconds after which the job stops; tune then closes with its best so far

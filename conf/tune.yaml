@@ -1,8 +1,34 @@
 # Search an optimiser's parameters.
 defaults:
-  - scored
-  - optimiser: moead
+  - optimiser: moead # or module:function or module:Class
   - optional space: ${optimiser} # or a YAML or irace file
-  - tuner: jde
-  - search
-  - experiment: null
+  - tuner: jde # or module:Class
+  - executor: local # where runs are made
+  - _self_
+  - experiment: null # a file of conf/experiment, whose keys replace the defaults
+
+problems: bundled # names, sets (bundled, published, bbob-biobj), jmetal:NAME, files, folders or module:object
+evaluations: 60000 # per run
+runs: 15 # per player and problem in a tournament
+problem_options: {} # for all of them, such as objectives, dimension, instance, lower, upper or maximise
+indicators: [igd_plus, hypervolume, r2, spread, epsilon] # each is one game; also distance, module:function or module:Class
+frame: null # an earlier job's frame.json, folder or run id, or {problem: {near: [...], far: [...]}}
+table: # the table for papers
+  indicator: hypervolume # any that `indicators` takes
+  reference_point: null # in raw objectives: one list, or one per problem
+  reference_front: null # in raw objectives: a file of points, or one per problem
+reference_front: null # a file of points that scales a problem and serves as its Pareto front; or one per problem
+space: # or a YAML or irace file
+  file: null # YAML or irace's parameter format, in place of the optimiser's usual space
+  defaults: {} # the player 'default', where it differs from the optimiser's own values
+budget: null # most runs for the search; by default, what the tuner's plan takes
+test_problems: null # on which the winner also meets the default
+seed: 1 # fixes every random choice
+workers: null # cores to use; all by default
+out: null # the job's folder; a new one under outputs/ by default
+name: null # the MLflow run's name
+tags: {} # its tags, such as tags.project=wing
+store: mlruns # the folder of the MLflow database, the artifacts and the stored runs
+reuse: null # stored runs of built-in code, and of yours to resume a job; true: all of yours too; unchecked: without repeating one; false: none
+dry_run: false # only count the runs and estimate the time
+time_limit: null # seconds after which the job stops; tune then closes with its best so far

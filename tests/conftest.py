@@ -31,6 +31,8 @@ def published_systems(monkeypatch):
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    yield
+    os.environ.pop("MLFLOW_TRACKING_URI", None)  # mlflow.set_tracking_uri leaves it behind.
 
 
 @pytest.fixture(scope="session")
@@ -83,7 +85,7 @@ def jobs(common_store, monkeypatch):
     """The commands, on the common store and without their reports, which take most of a small job's time."""
     import paretune
 
-    monkeypatch.setattr("paretune.jobs.machinery.job.Job.report", lambda *_: None)
+    monkeypatch.setattr("paretune.workspace.output.Output.report", lambda *_: None)
     commands = ("solve", "rank", "tune", "landscape", "features", "audit")
     return SimpleNamespace(
         **{name: partial(getattr(paretune, name), store=common_store) for name in commands}
@@ -95,10 +97,10 @@ def extras_succeed(request):
     """A job goes on when a figure fails, which must not hide that from the tests."""
     records, handler = [], logging.Handler()
     handler.emit = records.append
-    logging.getLogger("paretune.jobs").addHandler(handler)
+    logging.getLogger("paretune.workspace").addHandler(handler)
     logging.getLogger("paretune.report").addHandler(handler)
     yield
-    logging.getLogger("paretune.jobs").removeHandler(handler)
+    logging.getLogger("paretune.workspace").removeHandler(handler)
     logging.getLogger("paretune.report").removeHandler(handler)
     failures = [record.getMessage() for record in records if "could not be made" in record.getMessage()]
     assert bool(failures) == bool(request.node.get_closest_marker("extras_fail")), failures

@@ -11,13 +11,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
 
 import paretune
 from paretune.cli.arguments import split
-from paretune.jobs.machinery.config import compose
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,13 +34,28 @@ ENDLESS_OR_REMOTE = ("paretune ui", "slurm")  # Other tests start the UI.
 
 
 def blocks(page, *languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    markdown = page if isinstance(page, str) else page.read_text(encoding="utf-8")
+    found = re.findall(r"^```(\w+)\n(.*?)^```", markdown, re.MULTILINE | re.DOTALL)
     return [(language, text) for language, text in found if not languages or language in languages]
 
 
 def commands(text):
     return [
         line for line in text.replace("\\\n", " ").splitlines() if line.strip() and not line.startswith("#")
+    ]
+
+
+def pages_to_run():
+    """Today's pages, and those of the last release with a block that today's have lost."""
+    with tarfile.open(ROOT / "tests/released/0.1.0-docs.tar.xz") as archive:
+        released = {one.name: archive.extractfile(one).read().decode() for one in archive if one.isfile()}
+    current = {block for page in PAGES for block in blocks(page)}
+    pages = {page.stem: page for page in PAGES}
+    pages |= {
+        f"released {Path(name).stem}": page for name, page in released.items() if set(blocks(page)) - current
+    }
+    return [
+        pytest.param(page, id=name) for name, page in pages.items() if blocks(page, "sh", "python", "console")
     ]
 
 
@@ -52,9 +67,7 @@ def empty_database(tmp_path_factory):
     return store / "mlflow.db"
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "sh", "python", "console")], ids=lambda page: page.stem
-)
+@pytest.mark.parametrize("page", pages_to_run())
 def test_a_page_runs(page, cli, empty_database, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr("sys.path", list(sys.path))
@@ -87,7 +100,7 @@ def test_long_commands_have_valid_keys_and_links_lead_somewhere(page):
     for _, text in blocks(page, "console"):
         for line in filter(lambda line: line.startswith("paretune "), commands(text)):
             command, *arguments = shlex.split(line, comments=True)[1:]
-            assert compose(command.replace("-", "_"), {}) and split(command.replace("-", "_"), arguments)
+            assert split(command.replace("-", "_"), arguments)
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         linked = page.parent / target if target else page
         assert linked.exists(), target

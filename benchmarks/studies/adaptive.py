@@ -13,7 +13,7 @@ from scipy.stats import beta
 import paretune
 from benchmarks.studies import adaptive_players as players
 from benchmarks.studies.landscape import show
-from paretune.base.digests import derive_seed
+from paretune.core.digests import derive_seed
 from paretune.indicators.progress import performance
 from paretune.problems.bbob import FUNCTIONS, BbobProblem
 from paretune.rating.standings import standings

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paretune.base.settings import conf
+from paretune.installation.package import conf
 from paretune.landscapes.features import PAPER_FEATURES, compute_features
 from paretune.optimisers.optimiser import Optimiser
 from paretune.surrogates.adaptive import Switching
@@ -53,12 +53,12 @@ class ByFeatures(Switching):
 def ours(surrogate="adaptive", infill=None, switching=None):
     def play(problem, evaluations, seed):
         optimiser = Optimiser.create({"kind": "surrogate_rvea", "surrogate": surrogate, "infill": infill})
-        search = optimiser.search_of(problem, seed)
+        search = optimiser.new_search(problem, evaluations, seed)
         if switching:
             search.model = switching(search.model.candidates, search.model.window, search.model.margin)
         while len(search.archive) < evaluations:
             points = search.propose(1)
-            search.archive.add(points, *problem.evaluate(points))
+            search.tell(problem.evaluate_batch(points))
         return search.archive.targets()
 
     return play

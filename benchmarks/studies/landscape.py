@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 import paretune
-from paretune.base.settings import conf
+from paretune.installation.package import conf
 from paretune.io.tables import write_table
 from paretune.landscapes.study import FILES, SHIPPED, shipped_study
 from paretune.report.cells import text_rows

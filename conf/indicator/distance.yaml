@@ -1,3 +1,3 @@
 # Distance from the nearest point to the box that hypervolume counts.
 kind: distance
-maximise: false
+maximise: false # whether more is better

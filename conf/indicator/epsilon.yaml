@@ -1,3 +1,3 @@
 # The least shift that makes the front cover the reference.
 kind: epsilon
-maximise: false
+maximise: false # whether more is better

@@ -1,4 +1,4 @@
 # Your own: function(front, reference), both scaled and minimised.
 kind: function
-maximise: false
 function: null # module:function
+maximise: false # whether more is better

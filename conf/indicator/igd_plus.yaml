@@ -1,3 +1,3 @@
 # Mean distance from each reference point to what the front dominates.
 kind: igd_plus
-maximise: false
+maximise: false # whether more is better

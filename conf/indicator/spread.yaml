@@ -1,3 +1,3 @@
 # Overlap with the range of the reference.
 kind: spread
-maximise: true
+maximise: true # whether more is better

@@ -1,4 +1,4 @@
-# Your program. It prints one objective vector per line. Any other key is one of its parameters.
+# Your program, which prints one objective vector per line. Any other key is one of its parameters.
 kind: command
 command: null # such as 'python solver.py {problem} {seed} {parameters}'; {evaluations} works too
 switches: {} # by parameter, where it is not "--name "

@@ -1,3 +1,3 @@
-# pymoo's NSGA-II. Its other keys are those of optimiser=pymoo.
+# nsga2, with the other keys of optimiser=pymoo.
 kind: pymoo
 algorithm: nsga2

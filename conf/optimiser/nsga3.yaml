@@ -1,3 +1,3 @@
-# pymoo's NSGA-III. Its other keys are those of optimiser=pymoo.
+# nsga3, with the other keys of optimiser=pymoo.
 kind: pymoo
 algorithm: nsga3

@@ -1,3 +1,3 @@
-# pymoo's RVEA. Its other keys are those of optimiser=pymoo.
+# rvea, with the other keys of optimiser=pymoo.
 kind: pymoo
 algorithm: rvea

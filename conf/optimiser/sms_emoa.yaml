@@ -1,3 +1,3 @@
-# pymoo's SMS-EMOA. Its other keys are those of optimiser=pymoo.
+# sms_emoa, with the other keys of optimiser=pymoo.
 kind: pymoo
 algorithm: sms_emoa

@@ -1,3 +1,6 @@
 # Optuna's TPE.
 kind: optuna
 batch: 4 # configurations proposed at once; fixed, so that results don't depend on the workers
+population: 20 # configurations in a generation
+generations: 10 # after the first population
+repetitions: 3 # independent searches, whose winners meet in a tournament

@@ -1,2 +1,5 @@
 # Random search.
 kind: random
+population: 20 # configurations in a generation
+generations: 10 # after the first population
+repetitions: 3 # independent searches, whose winners meet in a tournament

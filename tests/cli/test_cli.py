@@ -8,10 +8,13 @@ import pytest
 import yaml
 
 import paretune
-from paretune.base.package import COMMANDS, choices
 from paretune.cli.arguments import split
-from paretune.jobs.machinery.config import compose, defaults
+from paretune.cli.conf_files import conf_files
+from paretune.installation.package import COMMANDS, CONF, choices
+from paretune.jobs.command import CONFIGS
+from paretune.jobs.config import compose
 from paretune.problems.ordering import bundled
+from paretune.workspace.plain import plain
 from tests.jobs.support import client_of, start, summary_of
 
 SYSTEM = next(iter(bundled.FILES))
@@ -23,16 +26,28 @@ def composed(cli, *arguments):
     return yaml.safe_load(said)
 
 
+def in_python(command, **arguments):
+    getattr(paretune, command)
+    config = plain(compose(CONFIGS[command], arguments))
+    return {key: value for key, value in config.items() if key != "experiment"}
+
+
+def test_conf_is_what_make_conf_writes():
+    by_hand = ("space", "experiment")
+    files = (file for file in CONF.rglob("*.yaml") if file.parent.name not in by_hand)
+    assert {file.relative_to(CONF).as_posix(): file.read_text("utf-8") for file in files} == conf_files()
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_hydra_and_python_have_the_same_keys_and_defaults(command, cli):
     name = command.replace("-", "_")
-    hydra, python = composed(cli, command), defaults(name)
+    hydra, python = composed(cli, command), in_python(name)
     assert (
         hydra.keys()
         == python.keys()
         == inspect.signature(getattr(paretune, name)).parameters.keys() - {"experiment"}
     )
-    groups = {"optimiser", "executor", "space"}
+    groups = {"optimiser", "tuner", "executor", "space"}
     assert all(hydra[key] == python[key] for key in hydra.keys() - groups)
     assert set(re.findall(r"^  (\w+):", cli(command, "--help")[1], re.MULTILINE)) >= hydra.keys()
 
@@ -42,10 +57,13 @@ def test_an_experiment_is_the_same_through_hydra_and_python(experiment, cli):
     command = {"paper_tuning": "tune"}.get(experiment, experiment.removeprefix("paper_"))
     hydra, python = (
         composed(cli, command, f"experiment={experiment}"),
-        compose(command, {"experiment": experiment}),
+        in_python(command, experiment=experiment),
     )
-    assert python != defaults(command)
-    assert all(hydra[key] == python[key] for key in hydra.keys() - {"optimiser", "executor", "space"})
+    assert python != in_python(command)
+    assert all(
+        hydra[key] == python[key] for key in hydra.keys() - {"optimiser", "tuner", "executor", "space"}
+    )
+    assert python.get("tuner", {}).items() <= hydra.get("tuner", {}).items()
 
 
 def test_help_imports_nothing_slow():

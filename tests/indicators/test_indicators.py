@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from paretune import InputError
-from paretune.base.directions import even_weights
-from paretune.base.package import choices
+from paretune.core.front import Front
+from paretune.core.thinning import MAX_REFERENCE_POINTS
+from paretune.core.weights import even_weights
 from paretune.indicators.frame import Frame, frames_from
 from paretune.indicators.indicator import create_ensemble, create_indicator
 from paretune.indicators.scorer import Played, Scorer
+from paretune.installation.package import choices
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front
-from paretune.problems.thinning import MAX_REFERENCE_POINTS
 
 
 def plain_hypervolume(front, _):

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from paretune.core.front import Front
 from paretune.indicators.frame import Frame
 from paretune.indicators.indicator import create_ensemble
 from paretune.indicators.outliers import without_absurd_points
 from paretune.indicators.scorer import Played, Scorer
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front
 from paretune.rating.caveats import caveats
 from paretune.rating.contest import Contest
 

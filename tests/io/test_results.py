@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from paretune import InputError
-from paretune.base.errors import RunError
+from paretune.core.errors import RunError
 from paretune.io.result_tables import Columns
 from paretune.io.results import read_results
 from paretune.io.rows import printed_rows

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import paretune
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 
 SOURCE = """
 class Order:

@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 
 import paretune
-from paretune.base.digests import derive_seed
+from paretune.core.digests import derive_seed
 from paretune.indicators.progress import performance
 from paretune.io.samples import read_sample
 from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.features import compute_features
-from paretune.landscapes.observation import Plan, Sampling, observe_run
+from paretune.landscapes.observation import Plan, Sampling
+from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.bbob import BbobProblem
 from paretune.report.switches import reigns
@@ -29,7 +30,8 @@ def spheres(x):
 def test_observing_changes_no_run_and_counts_within_batches():
     problem = BbobProblem(2, 5)
     optimiser = Optimiser.create({"kind": "surrogate_rvea", "surrogate": "no_structure", "batch": 7})
-    seen = observe_run(problem, optimiser, Plan(90, (40, 41, 90), True, Sampling(True, False)), seed=5)
+    plan = Plan(90, (40, 41, 90), True, Sampling(True, False))
+    seen = plan.drive(optimiser, Loop(problem, 90), problem.evaluate_batch, seed=5)
     np.testing.assert_array_equal(seen["solutions"], optimiser.run(problem, 90, 5).solutions)
     for mark in (40, 41, 56):
         so_far = seen["history"][seen["history"][:, 0] <= mark, 1:]
@@ -106,7 +108,7 @@ def test_an_own_problem_pays_only_its_budget_and_only_once(tmp_path, monkeypatch
     calls = np.loadtxt(log)
     succeeded = calls[calls[:, 0] <= 0.9]  # A new job tries failures again.
     assert len(np.unique(calls, axis=0)) == 48
-    assert len(np.unique(succeeded, axis=0)) == len(succeeded) < 48
+    assert len(np.unique(succeeded, axis=0)) == len(succeeded) - 1 < 48  # One is repeated as a check.
 
 
 @pytest.mark.parametrize(
@@ -116,7 +118,7 @@ def test_an_own_problem_pays_only_its_budget_and_only_once(tmp_path, monkeypatch
         ({"checkpoints": 32}, "from 33 to evaluations=80"),
         ({"evaluations": 20}, "33 or more"),
         ({"problems": "dtlz2"}, "exactly two objectives"),
-        ({"problems": "bundled"}, "real variables"),
+        ({"problems": "bundled"}, "permutation variables"),
         ({"surrogates": ["knn", "knn"]}, "twice"),
         ({"surrogates": ["kn"]}, "Did you mean 'knn'"),
         ({"surrogates": []}, "at least one"),

@@ -13,8 +13,8 @@ import pytest
 
 import paretune
 from paretune import JobError
-from paretune.base.child import end_process_tree
-from paretune.base.package import CONF, PACKAGE
+from paretune.external.child import end_process_tree
+from paretune.installation.package import CONF, PACKAGE
 from tests.jobs.support import result_tables
 
 PYTHON = shlex.quote(sys.executable)
@@ -57,7 +57,7 @@ def name(request):
 def interrupted(monkeypatch):
     def run(command, *arguments, **keys):
         with monkeypatch.context() as patched, pytest.raises(JobError, match="Stopped"):
-            patched.setattr("paretune.jobs.machinery.scoring.Scoring.write", stop)
+            patched.setattr("paretune.jobs.scoring.Scoring.write", stop)
             command(*arguments, **keys)
 
     def stop(*_):
@@ -236,7 +236,7 @@ def edit(file, old, new):
 def test_our_own_keys_and_caches_follow_code_and_not_words(copy):
     script = """
 import numpy as np
-from paretune.base.source import source_digest
+from paretune.installation.source import source_digest
 from paretune.surrogates.distance import farthest_from
 print(*(source_digest(f"paretune.optimisers.{name}") for name in ("moead", "pymoo", "decomposition.search")))
 farthest_from(np.zeros(2), np.ones((1, 2)))
@@ -251,11 +251,11 @@ print(sum(farthest_from.stats.cache_misses.values()))
     *before, compiled = keys()
     edit("surrogates/distance.py", '"""', '# A comment.\n\n"""Other words. ')
     edit("optimisers/decomposition/subproblems.py", '"""', '"""Other words. ')
-    edit("optimisers/moead.py", "moead needs", "MOEA/D needs")
-    edit("base/errors.py", "Did you mean", "Perhaps")
+    edit("optimisers/moead.py", "may be at most", "must not pass")
+    edit("core/errors.py", "Did you mean", "Perhaps")
     assert (compiled, keys()) == (b"1", [*before, b"0"])
     edit("optimisers/decomposition/subproblems.py", "1e-4", "2e-4")
-    edit("optimisers/pymoo_bridge.py", "InversionMutation()", "InversionMutation(0.5)")
+    edit("optimisers/pymoo_operators.py", "InversionMutation()", "InversionMutation(0.5)")
     assert not set(keys()) & set(before)
 
 

@@ -17,7 +17,7 @@ import psutil
 import pytest
 
 import paretune
-from paretune.base.child import end_process_tree
+from paretune.external.child import end_process_tree
 from paretune.problems.ordering import bundled
 from paretune.runs.store import RunStore
 from paretune.tracking.ui import answers
@@ -41,7 +41,7 @@ def solve(problem, evaluations, seed, rate=0.5):
 
 @pytest.fixture(autouse=True)
 def no_reports(monkeypatch):
-    monkeypatch.setattr("paretune.jobs.machinery.job.Job.report", lambda *_: None)
+    monkeypatch.setattr("paretune.workspace.output.Output.report", lambda *_: None)
 
 
 def stored(store):

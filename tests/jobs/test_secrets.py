@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import paretune
-from paretune.base.redaction import redact, runnable
+from paretune.io.secrets import redact, runnable
 
 SECRET = "hunter2-swordfish"
 SOLVER = f"""

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import paretune
-from paretune.jobs.machinery import tuning_setup
+from paretune.jobs import tuning_setup
 from tests.browser import check_page
 
 pytestmark = pytest.mark.usefixtures("faults")

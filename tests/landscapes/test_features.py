@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.landscapes import features
 from paretune.landscapes.features import FEATURES, PAPER_FEATURES, compute_features
 from tests.landscapes.plain_features import plain_features

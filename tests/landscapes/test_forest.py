@@ -4,7 +4,7 @@ import pytest
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from paretune.base.chance import below, new_state
+from paretune.kernels.rng import new_state, randint
 from paretune.landscapes.forest import grow_forest
 
 
@@ -28,7 +28,7 @@ def test_one_tree_on_one_feature_is_scikit_learns(rows, decimals):
 
 @numba.njit
 def drawn_rows(state, rows):
-    return np.array([below(state, rows) for _ in range(rows)])
+    return np.array([randint(state, rows) for _ in range(rows)])
 
 
 @pytest.mark.parametrize(

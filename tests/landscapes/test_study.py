@@ -3,7 +3,7 @@ import re
 import pandas as pd
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.study import FILES, SHIPPED, Study, read_study, shipped_study
 from tests.landscapes.made_up import made_up_tables, write_study

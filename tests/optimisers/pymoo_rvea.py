@@ -6,7 +6,7 @@ from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.mutation.pm import PM
 from pymoo.optimize import minimize
 
-from paretune.base.directions import even_weights
+from paretune.core.weights import even_weights
 
 
 class WithReplacement(Selection):

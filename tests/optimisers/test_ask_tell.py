@@ -67,7 +67,7 @@ def test_callers_at_once_lose_nothing():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: AskTell("new.json"), "needs the bounds"),
+        (lambda: AskTell("new.json"), "or the bounds"),
         (lambda: start("new.json", surrogate=Ridge()), "module:object"),
         (lambda: start("new.json", bach=3), "Did you mean 'batch'"),
         (lambda: start("new.json", seed=-1), "seed"),

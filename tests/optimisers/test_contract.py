@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from paretune import InputError
-from paretune.base.errors import RunError
-from paretune.base.package import choices
+from paretune.core.errors import RunError
+from paretune.installation.package import choices
 from paretune.optimisers.choice import create_optimiser
 from paretune.problems.catalogue import SETS, Catalogue
 from paretune.problems.own import FunctionProblem, Instance

@@ -4,11 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paretune.base.errors import InputError, RunError
+from paretune.core.errors import InputError, RunError
+from paretune.core.front import Evaluation
+from paretune.core.problem import Problem
+from paretune.core.variables import Variables
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.ordering.generated import generate_system
 from paretune.problems.ordering.problem import OrderProblem
-from paretune.problems.problem import Problem, RealProblem
+from paretune.problems.own import Instance
 from tests.problems.ordering.plain import costs, random_costs, random_system
 
 ORDERS = OrderProblem(generate_system(60, 2), "orders")
@@ -18,19 +21,17 @@ def moead(**settings):
     return Optimiser.create({"kind": "moead", **settings})
 
 
-class Recorded(RealProblem):
+class Recorded(Problem):
     """A function of one point that gives its objectives and its violation."""
 
-    name = "recorded"
-
     def __init__(self, function, variables=4, objectives=2):
-        self.function, self.objectives, self.points = function, objectives, []
-        self.lower, self.upper = np.zeros(variables), np.ones(variables)
+        super().__init__("recorded", Variables.box(0, 1, variables), objectives, constraints=1)
+        self.function, self.points = function, []
 
-    def evaluate(self, points):
-        self.points.extend(points)
-        values = np.array([self.function(point) for point in points])
-        return values[:, :-1], values[:, -1]
+    def values(self, X):
+        self.points.extend(X)
+        values = np.array([self.function(point) for point in X], float)
+        return Evaluation.of(X, values[:, :-1], values[:, -1:])
 
 
 def line(x, violation=0.0):
@@ -48,7 +49,7 @@ def line(x, violation=0.0):
     ids=lambda problem: problem.name,
 )
 def test_a_front_holds_valid_orders_with_their_true_costs(problem):
-    objectives, orders = moead().run(problem, 5000, 1)
+    objectives, orders, _ = moead().run(problem, 5000, 1)
     assert (problem.evaluate(orders)[0] == orders).all()
     assert objectives.tolist() == [costs(problem.system, order)[: problem.objectives] for order in orders]
     assert (objectives.min(axis=0) < random_costs(problem, 5000, 1).min(axis=0)).all()
@@ -85,7 +86,7 @@ def test_the_budget_is_spent_exactly_even_below_one_population(evaluations):
 
 @pytest.mark.parametrize("scalarising", ["tchebycheff", "pbi"])
 def test_a_real_front_is_reached_and_covered(scalarising):
-    objectives, points = moead(population=20, scalarising=scalarising).run(Recorded(line), 4000, 1)
+    objectives, points, _ = moead(population=20, scalarising=scalarising).run(Recorded(line), 4000, 1)
     assert objectives.tolist() == [list(line(point)[:2]) for point in points]
     assert np.median(objectives.sum(axis=1)) < 1.005
     assert np.diff([0, *objectives[:, 0], 1]).max() < 0.15
@@ -102,7 +103,7 @@ def test_normalising_spreads_a_front_whose_objectives_differ_in_scale():
 
 def test_the_search_finds_a_small_feasible_region():
     problem = Recorded(lambda x: line(x, max(np.abs(x[1:] - 0.8).max() - 0.01, 0)))
-    _, points = moead(population=20).run(problem, 4000, 1)
+    _, points, _ = moead(population=20).run(problem, 4000, 1)
     assert np.abs(points[:, 1:] - 0.8).max() <= 0.01
     assert np.ptp(points[:, 0]) > 0.8
 
@@ -121,7 +122,7 @@ def test_eight_objectives():
         shares = x[:8] + 0.01
         return *(shares / shares.sum() * (1 + x[8])), 0
 
-    objectives, _ = moead(population=60, scalarising="pbi").run(Recorded(simplex, 9, 8), 5000, 1)
+    objectives, _, _ = moead(population=60, scalarising="pbi").run(Recorded(simplex, 9, 8), 5000, 1)
     assert np.median(objectives.sum(axis=1)) < 1.05
     assert set(objectives.argmax(axis=1)) == set(range(8))
 
@@ -155,8 +156,7 @@ def test_bad_settings_are_named(setting):
 
 
 def test_problems_that_it_cannot_run_are_refused():
-    instance = Problem()
-    instance.name = "instance.cnf"
+    instance = Instance("instance.cnf")
     with pytest.raises(InputError, match=r"instance\.cnf"):
         moead().check(instance, 1000)
     with pytest.raises(InputError, match=r"optimiser\.population may be at most 1000 "):

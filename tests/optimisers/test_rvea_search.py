@@ -4,8 +4,8 @@ import pytest
 from pymoo.problems import get_problem
 from scipy.stats import mannwhitneyu
 
-from paretune.base.directions import even_weights
-from paretune.optimisers.rvea_search import Rvea
+from paretune.core.weights import even_weights
+from paretune.optimisers.surrogate.rvea import Rvea
 from tests.optimisers.pymoo_rvea import pymoo_rvea
 
 

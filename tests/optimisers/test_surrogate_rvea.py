@@ -5,30 +5,36 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from paretune.base.errors import InputError, RunError
-from paretune.base.settings import choices
+from paretune.core.errors import InputError, RunError
+from paretune.core.front import Evaluation
+from paretune.core.problem import Problem
+from paretune.core.variables import Variables
 from paretune.indicators.progress import performance
+from paretune.installation.package import choices
+from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
-from paretune.optimisers.surrogate_archive import capped_rows
-from paretune.optimisers.surrogate_infill import greatest_gain
+from paretune.optimisers.surrogate.archive import capped_rows
+from paretune.optimisers.surrogate.infill import by_hypervolume_improvement
 from paretune.problems.bbob import BbobProblem
-from paretune.problems.problem import RealProblem
+from paretune.problems.own import FunctionProblem, one_by_one
 
 
-class Spheres(RealProblem):
+class Spheres(Problem):
     """Squared distances from unit vectors. It remembers every point that it was asked for."""
 
-    name = identity = "spheres"
-
-    def __init__(self, objectives=2, **attributes):
-        self.objectives, self.lower, self.upper = objectives, np.full(4, -3.0), np.full(4, 7.0)
+    def __init__(self, objectives=2, constrained=False, lower=-3, upper=7, maximise=()):
+        super().__init__("spheres", Variables.box(lower, upper, 4), objectives, maximise, int(constrained))
         self.asked = []
-        vars(self).update(attributes)
 
-    def evaluate(self, points):
-        self.asked.append(points.copy())
-        values = ((points[:, None] - np.eye(4)[: self.objectives]) ** 2).sum(axis=2)
-        return values, np.maximum(2 - points[:, 3], 0) * self.constrained
+    def values(self, X):
+        self.asked.append(X.copy())
+        F = ((X[:, None] - np.eye(4)[: self.objectives]) ** 2).sum(axis=2)
+        return Evaluation.of(X, F, 2 - X[:, 3:] if self.constraint_names else None)
+
+
+def cycles(optimiser, problem, evaluations):
+    search = optimiser.new_search(problem, evaluations, 0)
+    return ((spent, search) for spent in Loop(problem, evaluations).steps(search))
 
 
 def optimiser(surrogate="lr_knn", **settings):
@@ -36,7 +42,10 @@ def optimiser(surrogate="lr_knn", **settings):
     return Optimiser.create({"kind": "surrogate_rvea", "surrogate": surrogate} | quick | settings)
 
 
-@pytest.mark.parametrize("surrogate", [*choices("surrogate"), Ridge(), {"kind": "lr_knn", "neighbours": 5}])
+@pytest.mark.parametrize(
+    "surrogate",
+    [*sorted({*choices("surrogate")} - {"regressor"}), Ridge(), {"kind": "lr_knn", "neighbours": 5}],
+)
 @pytest.mark.parametrize("objectives", [2, 3])
 def test_a_run_repeats_and_pays_once_for_exactly_its_budget(surrogate, objectives):
     problem, search = Spheres(objectives), optimiser(surrogate, batch=7)
@@ -50,7 +59,7 @@ def test_a_run_repeats_and_pays_once_for_exactly_its_budget(surrogate, objective
 
 
 def test_it_starts_from_a_latin_hypercube_then_asks_in_batches():
-    problem = Spheres(costly=True)
+    problem = Spheres()
     optimiser(batch=5).run(problem, 24, 0)
     assert [len(points) for points in problem.asked] == [12, 5, 5, 2]
     assert (np.sort((problem.asked[0] + 3) // (10 / 12), axis=0) == np.arange(12)[:, None]).all()
@@ -60,11 +69,13 @@ def test_the_chosen_point_is_from_the_better_half_of_its_cycle():
     for _, search in list_cycles(optimiser("idw"), Spheres(), 40):
         points, predicted = search.sample
         ranks = moocore.pareto_rank(predicted)
-        assert ranks[np.abs(points - search.archive.units[-1]).sum(axis=1).argmin()] <= np.sort(ranks)[159]
+        assert (
+            ranks[np.abs(points - search.archive.normalised[-1]).sum(axis=1).argmin()] <= np.sort(ranks)[159]
+        )
 
 
 def list_cycles(search, problem, evaluations):
-    return (cycle for cycle in search.cycles(problem, evaluations, 0) if cycle[1].sample)
+    return (cycle for cycle in cycles(search, problem, evaluations) if cycle[1].sample)
 
 
 def test_models_beat_the_control():
@@ -80,33 +91,29 @@ def test_models_beat_the_control():
 
 @pytest.mark.parametrize("objectives", [2, 3])
 def test_infill_by_gain_is_greedy_in_the_exact_hypervolume(objectives):
-    chance = np.random.default_rng(objectives)
-    directions = np.abs(chance.normal(size=(45, objectives)))
+    rng = np.random.default_rng(objectives)
+    directions = np.abs(rng.normal(size=(45, objectives)))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
     front, promised, predicted = directions[:4], 0.9 * directions[4:5], 0.9 * directions[5:]
-    rows = list(greatest_gain(predicted, np.zeros(40), front, promised, chance))
+    rows = list(by_hypervolume_improvement(predicted, np.zeros(40), front, promised, rng))
     assert 3 <= len(rows) == len(set(rows))
     held, reference = np.vstack([front, promised]), front.max(axis=0) + 0.1
     for row in rows[:3]:
         volumes = [moocore.hypervolume(np.vstack([held, one]), ref=reference) for one in predicted]
-        gains = np.array(volumes) - moocore.hypervolume(held, ref=reference)
-        assert gains[row] > 0.7 * gains.max()
+        improvements = np.array(volumes) - moocore.hypervolume(held, ref=reference)
+        assert improvements[row] > 0.7 * improvements.max()
         held = np.vstack([held, predicted[row]])
-    assert not list(greatest_gain(front + 0.01, np.zeros(4), front, promised, chance))
+    assert not list(by_hypervolume_improvement(front + 0.01, np.zeros(4), front, promised, rng))
 
 
 def test_failures_are_paid_for_once_and_never_learned():
     class Flaky(Spheres):
-        def evaluate(self, points):
-            values, violation = super().evaluate(points)
-            if points[0, 0] > 4:
-                raise ArithmeticError
-            return np.where(
-                points[:, 1:2] > 4, [np.nan, -1], np.where(points[:, 2:3] > 5, -np.inf, values)
-            ), violation
+        def values(self, X):
+            F = np.where(X[:, 1:2] > 4, [np.nan, -1], np.where(X[:, 2:3] > 5, -np.inf, super().values(X).F))
+            return one_by_one(self, X, lambda row: F[row] if X[row, 0] <= 4 else 1 / 0)
 
     problem = Flaky()
-    *_, (spent, search) = optimiser(batch=4).cycles(problem, 80, 0)
+    *_, (spent, search) = cycles(optimiser(batch=4), problem, 80)
     paid = np.vstack(problem.asked)
     assert spent == len(paid) == len(np.unique(paid, axis=0)) == 80
     assert len(search.archive) == (paid[:, :3] <= [4, 4, 5]).all(axis=1).sum() < 80
@@ -114,9 +121,8 @@ def test_failures_are_paid_for_once_and_never_learned():
 
 
 def test_a_problem_that_always_fails_stops_early():
-    problem = Spheres()
-    problem.evaluate = lambda points: 1 / 0
-    with pytest.raises(RunError, match="first 32 evaluations of spheres all failed"):
+    problem = FunctionProblem(lambda x: 1 / 0, lower=0, upper=[1, 1])
+    with pytest.raises(RunError, match=r"(?s)evaluations all failed.*ZeroDivisionError"):
         optimiser().run(problem, 10_000, 0)
 
 
@@ -147,7 +153,7 @@ def test_initial_evaluations_are_kept_and_replace_the_start():
         objectives=["cost", "gain"],
         variables=list("abcd"),
     )
-    problem = Spheres(costly=True, maximised=(1,))
+    problem = Spheres(maximise=2)
     front, version = search.run(problem, 3, 0), search.version()
     assert [len(asked) for asked in problem.asked] == [1, 1, 1]
     assert [0.5, 0.5] in front.objectives.tolist()
@@ -186,5 +192,5 @@ def test_a_capped_archive_keeps_the_best_and_the_latest(cap):
         rows = capped_rows(values[:size], 2, cap).tolist()
         assert cap * 0.7 <= len(set(rows)) == len(rows) <= cap
         assert {2, size - 1} <= set(rows)
-    *_, (_, search) = optimiser(archive=cap).cycles(Spheres(), 40, 0)
+    *_, (_, search) = cycles(optimiser(archive=cap), Spheres(), 40)
     assert len(search.model.points) <= cap

@@ -5,7 +5,7 @@ import cocoex
 import numpy as np
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.problems.bbob import INSTANCES, PAIRS, BbobProblem
 
 PUBLISHED = np.genfromtxt(Path(__file__).with_name("bbob_biobj_20d.csv"), delimiter=",", names=True)

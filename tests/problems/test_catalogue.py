@@ -13,7 +13,6 @@ from paretune import InputError
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.catalogue import SETS, Catalogue
 from paretune.problems.ordering import bundled
-from paretune.problems.problem import RealProblem
 
 OWN = """
 from pymoo.core.problem import ElementwiseProblem
@@ -62,13 +61,10 @@ def test_one_moead_serves_every_kind_of_problem(kind):
         cloudpickle.loads(cloudpickle.dumps(problem)), 16, 1
     )
     assert len(front.objectives) and front.objectives.shape[1] == problem.objectives
-    if isinstance(problem, RealProblem):
-        objectives, violation = problem.evaluate(front.solutions)
-        assert not violation.any()
-        assert ((problem.lower <= front.solutions) & (front.solutions <= problem.upper)).all()
-    else:
-        objectives = problem.evaluate(front.solutions)[1]
-    assert objectives == pytest.approx(front.objectives)
+    again = problem.evaluate_batch(front.solutions)
+    assert not again.violation.any()
+    assert ((problem.lower <= front.solutions) & (front.solutions <= problem.upper)).all()
+    assert front.objectives == pytest.approx(again.F)
 
 
 @pytest.mark.parametrize("kind", ["function", "program"])
@@ -102,7 +98,7 @@ def test_sets_folders_and_yaml_files_expand():
     [
         ("bcell", "Did you mean 'bcel'"),
         ("absent:thing", "Cannot load"),
-        ("own:beam", "needs the bounds"),
+        ("own:beam", "or the bounds"),
         ({"problem": "own:beam", "lower": [0, 2], "upper": 1}, "variable 2 is above"),
         ({"problem": "own:beam", **BOX, "maximise": [3]}, "by their numbers"),
         ({"problem": "own:beam", **BOX, "colour": 1}, "no option 'colour'"),

@@ -11,11 +11,11 @@ import pytest
 from pymoo.problems.multi.zdt import ZDT1
 
 from paretune import InputError
+from paretune.core.front import Front
 from paretune.indicators.frame import Frame
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.catalogue import Catalogue
 from paretune.problems.known_fronts import _FRONTS
-from paretune.problems.problem import Front
 
 CLASSES = re.findall(r'"(\w+)": (\w+),', inspect.getsource(pymoo.problems.get_problem))
 KNOWN = [name for name, cls in CLASSES if cls in _FRONTS]
@@ -134,10 +134,18 @@ class Whole(ZDT1):
         ({"problem": "dtlz2", "objective": 5}, "Did you mean 'objectives'"),
         ({"problem": Moved, "dimensions": 5}, "Did you mean 'dimension'"),
         ({"problem": "dtlz2", "objectives": 12}, "at least as many"),
-        ("zdt5", "not real"),
-        (Whole, "not real"),
     ],
 )
 def test_a_problem_that_would_be_another_is_refused(given, message):
     with pytest.raises(InputError, match=message):
         problem_of(given)
+
+
+@pytest.mark.parametrize(("given", "kind"), [("zdt5", "binary"), (Whole, "integer")])
+def test_discrete_variables_are_not_taken_for_reals(given, kind):
+    problem = problem_of(given)
+    assert set(problem.variables.types) == {kind}
+    assert set(problem.evaluate_batch(np.random.default_rng(0).random((5, len(problem.lower)))).X.flat) == {
+        0,
+        1,
+    }

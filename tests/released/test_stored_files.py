@@ -21,7 +21,7 @@ CASE = {"problem": "case", "maximise": [2]}
 @pytest.fixture(autouse=True)
 def released(monkeypatch):
     monkeypatch.setattr("sys.path", list(sys.path))
-    monkeypatch.setattr("paretune.jobs.machinery.job.Job.report", lambda *_: None)
+    monkeypatch.setattr("paretune.workspace.output.Output.report", lambda *_: None)
     shutil.unpack_archive(Path(__file__).with_name("0.1.0.tar.xz"), filter="data")
     yield
     sys.modules.pop("own", None)

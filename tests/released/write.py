@@ -3,8 +3,9 @@
 import textwrap
 from pathlib import Path
 
-import paretune
 from paretune.jobs.machinery.job import Job
+
+import paretune
 
 Job.report = lambda *_: None  # Figures would make the archive ten times as large.
 Path("own.py").write_text(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.surrogates.adaptive import Switching
 from paretune.surrogates.surrogate import Model, Surrogate
 

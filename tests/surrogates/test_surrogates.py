@@ -6,8 +6,8 @@ from scipy.optimize import check_grad
 from scipy.spatial.distance import cdist
 from sklearn.ensemble import ExtraTreesRegressor
 
-from paretune.base.errors import InputError, RunError
-from paretune.base.settings import choices
+from paretune.core.errors import InputError, RunError
+from paretune.installation.package import choices
 from paretune.surrogates.kriging import deviance
 from paretune.surrogates.nearest import Neighbours
 from paretune.surrogates.regressor import Regressor
@@ -26,9 +26,9 @@ def fitted(name, points, values):
 
 def archive(shape, size, variables, objectives=2):
     """Points, their values, and queries among, beside and on them."""
-    chance = np.random.default_rng([size, variables])
+    rng = np.random.default_rng([size, variables])
     total = size + 45
-    points, noise = chance.random((total, variables)), chance.normal(size=(total, variables))
+    points, noise = rng.random((total, variables)), rng.normal(size=(total, variables))
     if shape == "converged":
         points = 0.97 + 1e-6 * noise
     if shape == "converging":
@@ -38,9 +38,9 @@ def archive(shape, size, variables, objectives=2):
     if shape == "shared_coordinates":
         points[:, 1:] = np.where(noise[:, 1:] > 1.3, points[:, 1:], 0.8)
     known = points[:size]
-    values = cdist(known, known[chance.integers(size, size=objectives)] + 1e-6, "sqeuclidean")
+    values = cdist(known, known[rng.integers(size, size=objectives)] + 1e-6, "sqeuclidean")
     values = values * np.geomspace(1, 1e7, objectives) + 1e3 * np.ptp(values, axis=0)
-    beside = np.clip(known[chance.integers(size, size=20)] + 1e-7 * noise[:20], 0, 1)
+    beside = np.clip(known[rng.integers(size, size=20)] + 1e-7 * noise[:20], 0, 1)
     return known, values, np.vstack([points[size:], beside, known[:3], known[-3:]])
 
 
@@ -120,12 +120,10 @@ def test_idwr_is_idw_at_equal_distances():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_neighbours_are_exact_and_ties_go_to_the_earlier_row(seed):
-    chance = np.random.default_rng(seed)
-    size, variables, count = (int(chance.integers(1, most)) for most in (700, 50, 40))
+    rng = np.random.default_rng(seed)
+    size, variables, count = (int(rng.integers(1, most)) for most in (700, 50, 40))
     step = [1, 2**-2, 2**-13, 2**-20][seed % 4]  # from corners of the box to far below the grid's step
-    points, queries = (
-        np.minimum(chance.integers(4, size=(rows, variables)) * step, 1.0) for rows in (size, 21)
-    )
+    points, queries = (np.minimum(rng.integers(4, size=(rows, variables)) * step, 1.0) for rows in (size, 21))
     expected = np.argsort(cdist(queries, points, "sqeuclidean"), kind="stable")[:, :count]
     np.testing.assert_array_equal(np.sort(Neighbours(points, count).of(queries)), np.sort(expected))
 

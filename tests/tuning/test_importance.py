@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from paretune.base.package import choices
+from paretune.core.front import Front
+from paretune.installation.package import choices
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front
 from paretune.tuning.importance import importance_table
 from paretune.tuning.spaces.choice import create_space
 from tests.faults import cases

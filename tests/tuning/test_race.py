@@ -12,8 +12,8 @@ from sklearn.gaussian_process.kernels import Matern
 
 from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.evidence import Evidence
-from paretune.tuning.racing.model import Model, Observations
-from paretune.tuning.search import Search
+from paretune.tuning.racing.model import Observations, StrengthModel
+from paretune.tuning.search import TuningSearch
 from paretune.tuning.spaces.choice import create_space
 from paretune.tuning.tuners.tuner import Tuner
 
@@ -38,11 +38,11 @@ def tuner_of(kind="race"):
 def searched(space, loss, budget, problems=2, seed=0, kind="race"):
     """A search in which a run's one indicator is `loss(parameters, problem, rng)`, and its batches."""
     scorers = [SimpleNamespace(indicators=["only"], revision=0)] * problems
-    search = Search(1, space, scorers, budget, np.random.default_rng(seed))
-    luck, batches = np.random.default_rng([seed, 1]), []
+    search = TuningSearch(1, space, scorers, budget, np.random.default_rng(seed))
+    noise, batches = np.random.default_rng([seed, 1]), []
     for batch in tuner_of(kind).search(search):
         for candidate, problem in batch:
-            losses = np.array([loss(candidate.parameters, problem, luck)], float)
+            losses = np.array([loss(candidate.parameters, problem, noise)], float)
             candidate.played[problem].append(SimpleNamespace(losses=losses.copy))
         search.spent += len(batch)
         batches.append([(tuple(candidate.parameters.values()), problem) for candidate, problem in batch])
@@ -147,24 +147,24 @@ def observed():
 
 def test_the_gradient_agrees_with_finite_differences(observed):
     _, seen, logs = observed
-    numeric = approx_fprime(logs, lambda at: Model(seen, at).surprise()[0], 1e-6)
-    assert Model(seen, logs).surprise()[1] == pytest.approx(numeric, abs=1e-4)
+    numeric = approx_fprime(logs, lambda at: StrengthModel(seen, at).negative_log_posterior()[0], 1e-6)
+    assert StrengthModel(seen, logs).negative_log_posterior()[1] == pytest.approx(numeric, abs=1e-4)
 
 
 def test_the_belief_agrees_with_conditioning_every_candidate_on_every_problem(observed):
     evidence, seen, logs = observed
     logs[3] = -50  # without the additive part, so that scikit-learn's kernel is the whole shape
-    joint, local, quirk, luck = np.exp(logs[4:])
+    joint, local, nugget, noise = np.exp(logs[4:])
     untried = np.random.default_rng(1).uniform(-0.5, 0.5, (4, 4))
     near = Matern(np.exp(-logs[seen.axes] / 2), nu=2.5)(np.vstack([seen.columns, untried]))
-    shared = 1 + joint * near + quirk * np.eye(34)
+    shared = 1 + joint * near + nugget * np.eye(34)
     truth = np.kron(shared, np.ones((3, 3))) + np.kron(0.02 + local * near, np.eye(3))
     spreads, counts = evidence.spreads / np.sqrt(np.mean(evidence.spreads**2)), evidence.runs.sum(axis=1)
     observe = np.kron(np.eye(30, 34), spreads) * np.tile(evidence.runs / counts[:, None], 34)
     target = np.kron(np.eye(34), spreads / spreads.sum())
-    noise = np.diag(luck * (evidence.runs @ spreads**2 / counts**2 + 1e-3))
-    gain = target @ truth @ observe.T @ np.linalg.inv(observe @ truth @ observe.T + noise)
-    mean, covariance = Model(seen, logs).belief(np.arange(30), untried)
+    noise_share = np.diag(noise * (evidence.runs @ spreads**2 / counts**2 + 1e-3))
+    gain = target @ truth @ observe.T @ np.linalg.inv(observe @ truth @ observe.T + noise_share)
+    mean, covariance = StrengthModel(seen, logs).belief(np.arange(30), untried)
     assert mean == pytest.approx(gain @ seen.margins)
     assert covariance == pytest.approx((target - gain @ observe) @ truth @ target.T, abs=1e-8)
-    assert Model(seen, logs).strengths() == pytest.approx(mean[:30])
+    assert StrengthModel(seen, logs).strengths() == pytest.approx(mean[:30])

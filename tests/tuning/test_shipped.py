@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from paretune.base.package import choices
+from paretune.installation.package import choices
 from paretune.optimisers.choice import create_optimiser
 from paretune.optimisers.pymoo import ALGORITHMS
 from paretune.problems.catalogue import Catalogue

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from paretune import InputError
-from paretune.base.package import choices
+from paretune.installation.package import choices
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.catalogue import Catalogue
 from paretune.tuning.spaces.choice import check_space, create_space

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from paretune import InputError
-from paretune.base.package import choices
 from paretune.indicators.indicator import create_ensemble
+from paretune.installation.package import choices
 from paretune.optimisers.choice import create_optimiser
 from paretune.optimisers.function import Function
 from paretune.problems.own import Instance

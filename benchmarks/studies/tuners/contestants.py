@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import optuna
 
-from paretune.tuning.search import Search
+from paretune.tuning.search import TuningSearch
 from paretune.tuning.tuners.tuner import Tuner
 
 HERE = Path(__file__).parent
@@ -26,7 +26,7 @@ def own(kind, arena, budgets, seed):
     scorers, tuner = [arena.scorers[p] for p in problems], Tuner.create({"kind": kind, **PLAN})
     played = {}
     for budget in budgets:  # The last batch is cut to the budget, so each is replayed from the same runs.
-        search = Search(1, arena.space, scorers, budget, np.random.default_rng([seed, 1]))
+        search = TuningSearch(1, arena.space, scorers, budget, np.random.default_rng([seed, 1]))
         for batch in tuner.search(search):
             for candidate, at in batch:
                 purpose = (problems[at], kind, seed, candidate.number, len(candidate.played[at]))

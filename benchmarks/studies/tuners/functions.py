@@ -6,9 +6,9 @@ from functools import partial
 import numba
 import numpy as np
 
-from paretune.optimisers.meter import Meter
+from paretune.core.front import Front
+from paretune.optimisers.loop import Meter
 from paretune.optimisers.moead import Moead
-from paretune.problems.problem import Front
 from paretune.problems.pymoo_problem import PymooProblem, build_named
 
 VARIABLES, WFG_POSITIONS = 10, 4

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.studies.tuners import functions
-from paretune.base.digests import derive_seed
-from paretune.base.settings import conf
+from paretune.core.digests import derive_seed
 from paretune.indicators.indicator import create_ensemble
 from paretune.indicators.scorer import Played, Scorer
+from paretune.installation.package import conf
 from paretune.problems.catalogue import Catalogue
 from paretune.rating.games import placements
 from paretune.rating.referee import own_frame

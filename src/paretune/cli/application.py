@@ -22,14 +22,14 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from paretune.base.errors import InputError, JobError
-from paretune.base.package import CONF
-from paretune.base.redaction import redact
 from paretune.cli import terminal
 from paretune.cli.arguments import UNNAMED, quoted, split
+from paretune.core.errors import InputError, JobError
 from paretune.external.script_state import has_script
+from paretune.installation.package import CONF, GROUPS
 from paretune.io.paths import expanded
-from paretune.jobs.machinery.config import Sweep, current_sweep
+from paretune.io.secrets import redact
+from paretune.jobs.job import Sweep, current_sweep
 
 _SEVERAL_HOSTS = (
     "A sweep over several hosts cannot share a store, because SQLite is not safe across hosts. Set "
@@ -123,7 +123,8 @@ def run(command: str, arguments: Sequence[str]) -> int:
         ]
         sys.argv[1:] = [*flags, *own, *overrides]
         os.environ["HYDRA_FULL_ERROR"] = "1"
-        ConfigStore.instance().store(UNNAMED, {}, group="optimiser")
+        for group in GROUPS:
+            ConfigStore.instance().store(UNNAMED, {}, group=group)
         application = Application(command, sweep, overrides)
         hydra.main(str(CONF), command, version_base="1.3")(lambda config: application(config))()
     except SystemExit as stop:

@@ -8,12 +8,12 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
-from paretune.base.errors import InputError, unknown
-from paretune.base.package import choices
+from paretune.core.errors import InputError, unknown
+from paretune.external.component import plug_ins
+from paretune.installation.package import GROUPS, choices, conf
 from paretune.io.paths import expanded, is_run_id
-from paretune.jobs.machinery.config import GROUPS, defaults
 
-UNNAMED = "unnamed"  # an empty member of the group optimiser
+UNNAMED = "unnamed"  # an empty member of each group
 _FLAGS_WITH_VALUE = {"--cfg", "-c", "--package", "-p", "--config-dir", "-cd", "--config-name", "-cn"}
 _FLAGS = {"--multirun", "-m", "--resolve", "--info", "-i", "--hydra-help"}
 _ALWAYS_TEXT = {"out", "run", "optimiser.command", "problem_options.program"}
@@ -59,14 +59,16 @@ def _value(key: str, value: str, sweeps: bool) -> str:
 
 
 def _group_choice(key: str, value: str) -> list[str] | None:
-    """Overrides for an optimiser or a space that is given as a file or as code, and not by its name."""
+    """Overrides for what is given as a file, as code or as a plug-in, and so is not in conf/."""
     text = value.strip("'\"")
-    if text in choices(key) or not (_is_path(text) or is_run_id(text) or re.search(r"[.:/]", text)):
+    if text in choices(key) or not (
+        _is_path(text) or is_run_id(text) or re.search(r"[.:/]", text) or text in plug_ins(key)
+    ):
         return None
     return (
-        [f"optimiser={UNNAMED}", f"++optimiser.kind={quoted(text)}"]
-        if key == "optimiser"
-        else [f"++space.file={quoted(text)}"]
+        [f"++space.file={quoted(text)}"]
+        if key == "space"
+        else [f"{key}={UNNAMED}", f"++{key}.kind={quoted(text)}"]
     )
 
 
@@ -79,12 +81,16 @@ def _override(argument: str, keys: set[str], sweeps: bool, own_configs: bool) ->
         raise InputError(f"'{argument}' is not of the form key=value.")
     if name.partition(".")[0] not in keys:
         raise unknown("key", name, keys)
-    if name in ("optimiser", "space") and (overrides := _group_choice(name, value)):
+    if (
+        name in ("optimiser", "tuner", "space")
+        and not value.startswith("{")
+        and (overrides := _group_choice(name, value))
+    ):
         return overrides
     if name in (*GROUPS, "space", "experiment") and not value.startswith("{"):
         for choice in value.split(","):
             if re.fullmatch(r"[\w-]+", choice) and choice not in (*choices(name), "null") and not own_configs:
-                raise unknown(name, choice, choices(name))
+                raise unknown(name, choice, [*choices(name), *plug_ins(name)])
         return [f"{name}={value}"]
     # Mappings are open, and the command checks their keys.
     return [f"{'++' if '.' in name or value.startswith('{') else ''}{name}={_value(name, value, sweeps)}"]
@@ -103,9 +109,11 @@ def split(command: str, arguments: Sequence[str]) -> tuple[list[str], list[str]]
             raise InputError(f"Unknown option {argument}. Write settings as key=value, without dashes.")
         else:
             settings.append(argument)
-    keys = {*defaults(command), "experiment"}
+    keys = conf("", command)
+    groups = [entry for entry in keys.pop("defaults", []) if isinstance(entry, dict)]
+    keys |= {name.removeprefix("optional "): None for group in groups for name in group}
     sweeps = bool({"--multirun", "-m"} & set(flags))
     own_configs = any(flag.startswith(("--config-dir", "-cd")) for flag in flags)
     return flags, [
-        override for setting in settings for override in _override(setting, keys, sweeps, own_configs)
+        override for setting in settings for override in _override(setting, set(keys), sweeps, own_configs)
     ]

@@ -2,7 +2,7 @@
 
 import re
 
-from paretune.base.package import COMMANDS, CONF, choices
+from paretune.installation.package import COMMANDS, CONF, choices
 
 
 def _lines(config: str) -> list[str]:
@@ -33,36 +33,29 @@ def _member_lines(group: str, choice: str) -> list[str]:
     )
 
 
-def _entries(config: str, chosen: dict[str, str]) -> dict[str, list[str]]:
-    """The lines of each key, with those of included configs and of the chosen member of each group."""
-    own: dict[str, list[str]] = {}
-    included: dict[str, list[str]] = {}
-    block: list[str] = []
-    for line in _lines(config)[1:]:
-        if match := re.fullmatch(r"  - (?:optional )?(\w+): (\S+)(?: # (.*))?", line):
-            group, choice = (
-                match[1],
-                chosen.get(match[1], match[2].replace("${optimiser}", "the optimiser's")),
-            )
-            names = choices(group)
-            own[group] = [f"{group}: {choice} # {', '.join(filter(None, [*names, match[3]]))}"]
+def _entries(command: str, chosen: dict[str, str]) -> list[str]:
+    """The lines of each key. A group comes with the keys of its chosen member."""
+    groups: dict[str, list[str]] = {}
+    lines = []
+    for line in _lines(command)[1:]:
+        if match := re.fullmatch(r"  - (?:optional )?(\w+): (\S+) # (.*)", line):
+            group, names = match[1], choices(match[1])
+            choice = chosen.get(group, match[2].replace("${optimiser}", "the optimiser's"))
+            groups[group] = [f"{group}: {choice} # {', '.join(names)}; {match[3]}"]
             if choice in names and group != "experiment":
-                own[group] += [f"  {line}" for line in _member_lines(group, choice)]
-        elif match := re.fullmatch(r"  - ([a-z]\w*)", line):
-            for key, lines in _entries(match[1], chosen).items():
-                (own if key in own else included).setdefault(key, []).extend(lines[key in own :])
-        elif line.startswith("#"):
-            block = [*block, line] if block and block[-1].startswith("#") else [line]
-        elif match := re.match(r"(?!defaults:)(\w+):", line):
-            block = own[match[1]] = [*(block if block and block[-1].startswith("#") else ()), line]
-        elif line.startswith("  ") and not line.startswith("  - _self_"):
-            block.append(line)
-    return own | {key: lines for key, lines in included.items() if key not in own}
+                groups[group] += [f"  {member}" for member in _member_lines(group, choice)]
+        elif line.startswith("seed:"):  # The keys of every job come last.
+            lines += [*(own for group in ("optimiser", "tuner") for own in groups.pop(group, [])), line]
+        elif line.startswith("space:"):
+            lines += groups.pop("space")
+        elif line not in ("defaults:", "  - _self_", ""):
+            lines.append(line)
+    return lines + [line for own in groups.values() for line in own]
 
 
 def command_help(command: str, arguments: list[str]) -> str:
     chosen = dict(argument.partition("=")[::2] for argument in arguments)
-    parts = [line.partition(" # ") for lines in _entries(command, chosen).values() for line in lines]
+    parts = [line.partition(" # ") for line in _entries(command, chosen)]
     keys = "\n".join(f"  {setting:<30} {comment}".rstrip() for setting, _, comment in parts)
     return (
         f"{_purpose(command)}\n\nusage: paretune {command} [key=value ...] [--multirun] [--cfg job]\n\n"

@@ -5,9 +5,9 @@ import signal
 import sys
 from types import FrameType
 
-from paretune.base.errors import unknown
-from paretune.base.package import COMMANDS
 from paretune.cli.help import command_help, overview
+from paretune.core.errors import unknown
+from paretune.installation.package import COMMANDS
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -35,7 +35,7 @@ def exit_status(arguments: list[str]) -> int:
         print(command_help(command, arguments))
         return 0
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores belong to the workers.
-    from paretune.base.child import collect_less_often
+    from paretune.external.child import collect_less_often
 
     collect_less_often()
     if command != "store" and not {"--cfg", "dry_run=true"} & set(arguments):

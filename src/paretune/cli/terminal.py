@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from paretune.base.errors import InputError
-from paretune.base.redaction import redact
+from paretune.core.errors import InputError
+from paretune.io.secrets import redact
 
 _ROWS_SHOWN = 40
 

@@ -10,9 +10,9 @@ from functools import lru_cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from paretune.base.digests import digest, file_digest
-from paretune.base.package import PACKAGE
-from paretune.base.source import imported_names, parsed
+from paretune.core.digests import digest, file_digest
+from paretune.installation.package import PACKAGE
+from paretune.installation.source import imported_names, parsed
 
 _IMPORTS_BY_NAME = re.compile(rb"import_module|__import__|walk_packages|iter_modules")
 _COMMENT_LINE = re.compile(

@@ -15,14 +15,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from paretune.base.arrays import Floats
-from paretune.base.child import end_process_tree
-from paretune.base.errors import InputError, RunError
-from paretune.base.redaction import from_environment
+import numpy as np
+
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError, RunError
 from paretune.external import user_code
+from paretune.external.child import end_process_tree
 from paretune.external.modules import own_modules, script_imports
 from paretune.io.paths import expanded
 from paretune.io.rows import printed_rows
+from paretune.io.secrets import from_environment
 
 MAX_OUTPUT_BYTES = 2**26
 _ERROR_TAIL_BYTES = 4000
@@ -69,6 +71,12 @@ class Program(NamedTuple):
     @property
     def files(self) -> list[Path]:
         return self.other_files + self.scripts
+
+
+def as_argument(value: object) -> str:
+    if isinstance(value, float):  # Like irace, we never pass an exponent.
+        return np.format_float_positional(value, trim="0")
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def placeholders(arguments: Sequence[str]) -> set[str]:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from paretune.base.digests import digest
+from paretune.core.digests import digest
 from paretune.external.modules import code_digest
 
 has_script = ContextVar("has_script", default=True)  # On the command line, nothing can have been set.

@@ -7,14 +7,15 @@ import io
 import sys
 from collections.abc import Sequence
 from contextvars import ContextVar
+from functools import reduce
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
 import cloudpickle
 
-from paretune.base.digests import digest
-from paretune.base.errors import InputError
+from paretune.core.digests import digest
+from paretune.core.errors import InputError
 from paretune.external.modules import code_digest, is_installed, own_modules
 from paretune.io.paths import expanded, files_in
 
@@ -97,6 +98,33 @@ def identity(code: Any) -> str:
     sources = [code_digest(file) for file in source_files(code) + _installed_files(code)]
     # A live object may hold state, or come from a notebook and have no file.
     return digest(code if isinstance(code, str) else _Fingerprinter(code).digest, sources)
+
+
+def is_importable(code: Any) -> bool:
+    """Whether a function or a class has a name by which another process can load it."""
+    is_defined = inspect.isfunction(code) or inspect.isclass(code)
+    if not is_defined or code.__module__ == "__main__":
+        return False
+    return (
+        reduce(
+            lambda owner, name: getattr(owner, name, None),
+            code.__qualname__.split("."),
+            sys.modules.get(code.__module__),
+        )
+        is code
+    )
+
+
+def check_takes(function: Any, keywords: Sequence[str], owner: str) -> None:
+    """Refuse a function that cannot be called with these keywords alone."""
+    try:
+        inspect.signature(function).bind(**dict.fromkeys(keywords))
+    except TypeError as error:
+        raise InputError(
+            f"{owner} must take its variables as keywords ({', '.join(keywords)}): {error}."
+        ) from None
+    except ValueError:  # A compiled function may have no signature.
+        return
 
 
 def name_of(code: Any) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from paretune.base.errors import JobError
+from paretune.core.errors import JobError
 from paretune.external.modules import code_digest
 
 

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.indicators.indicator import Indicator
 
 
@@ -13,6 +13,8 @@ def distance_to_box(front: Floats, far: Floats | float) -> float:
 
 
 class Distance(Indicator):
+    """Distance from the nearest point to the box that hypervolume counts."""
+
     needs_reference_front: ClassVar[bool] = False
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:

@@ -2,10 +2,12 @@
 
 import moocore
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.indicators.indicator import Indicator
 
 
 class Epsilon(Indicator):
+    """The least shift that makes the front cover the reference."""
+
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         return moocore.epsilon_additive(front, reference)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError, check_format
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError, check_format
+from paretune.core.problem import Problem
 from paretune.indicators.outliers import without_absurd_points
-from paretune.problems.problem import Problem
 
 FORMAT_VERSION = 2
 MARGIN = 0.1

@@ -1,17 +1,20 @@
 """A user's own indicator."""
 
-import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import JobError
+from paretune.core.arrays import Floats
+from paretune.core.errors import JobError
+from paretune.core.settings import key
 from paretune.external import user_code
 from paretune.indicators.indicator import Indicator
 
 
 class UserIndicator(Indicator):
-    function: Callable | str
+    """Your own: function(front, reference), both scaled and minimised."""
+
+    function: Annotated[Callable | str, key("module:function")]
 
     def model_post_init(self, context: object) -> None:
         user_code.load(self.function)
@@ -25,9 +28,6 @@ class UserIndicator(Indicator):
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         try:
-            value = float(user_code.load(self.function)(front.copy(), reference.copy()))
+            return float(user_code.load(self.function)(front.copy(), reference.copy()))
         except Exception as error:
             raise JobError(f"The indicator {self.name} failed: {error!r}") from error
-        if math.isnan(value):
-            raise JobError(f"The indicator {self.name} returned NaN. It must give every front a number.")
-        return value

@@ -1,13 +1,13 @@
 """The volume that a front dominates, up to a reference point (Zitzler and Thiele 1998)."""
 
 import math
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import moocore
 import numpy as np
-from pydantic import PositiveInt
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
 from paretune.indicators.distance import distance_to_box
 from paretune.indicators.indicator import Indicator
 
@@ -15,11 +15,19 @@ _THOROUGH_SUBSETS = 10**6  # about half a second
 
 
 class Hypervolume(Indicator):
+    """The volume that the front dominates, up to the frame's reference point."""
+
+    maximise: Annotated[bool, key("whether more is better")] = True
+
     needs_reference_front: ClassVar[bool] = False
 
-    exact_work: PositiveInt
-    samples: PositiveInt
-    thorough: bool
+    exact_work: Annotated[
+        int, key("exact while points^(objectives/2 - 1) is within this; else an estimate", gt=0)
+    ] = 100_000
+    samples: Annotated[int, key("of that quasi-random estimate", gt=0)] = 16_384
+    thorough: Annotated[bool, key("also exact wherever that takes under about half a second per front")] = (
+        False
+    )
 
     def is_exact(self, front: Floats, far: Floats) -> bool:
         points, half = int((front < far).all(axis=1).sum()), (len(far) + 1) // 2

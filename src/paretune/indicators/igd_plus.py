@@ -2,10 +2,12 @@
 
 import moocore
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.indicators.indicator import Indicator
 
 
 class IgdPlus(Indicator):
+    """Mean distance from each reference point to what the front dominates."""
+
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         return moocore.igd_plus(front, reference)

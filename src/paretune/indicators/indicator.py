@@ -1,13 +1,15 @@
 """The interface of every quality indicator."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError
-from paretune.base.settings import Component
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError, JobError
+from paretune.core.settings import key
+from paretune.external.component import Component
+from paretune.installation.package import choices
 
 _ALIASES = {
     "igd+": "igd_plus",
@@ -16,31 +18,49 @@ _ALIASES = {
     "ms": "spread",
     "eps": "epsilon",
 }
+DEFAULT_ENSEMBLE = ("igd_plus", "hypervolume", "r2", "spread", "epsilon")
 _RESERVED = {"problem", "player", "run", "points", "status"}
 
 
 class Indicator(Component):
+    """A measure of a front, with its settings as fields. A subclass defines `measure`.
+
+    Examples:
+        >>> import paretune
+        >>> class Size(paretune.Indicator):
+        ...     maximise: bool = True
+        ...
+        ...     def measure(self, front, reference, far):
+        ...         return len(front)
+        >>> paretune.measure([[0, 2], [2, 0], [3, 3]], [[0, 1], [1, 0]], indicators=[Size()])
+        {'Size': 2.0}
+    """
+
     group: ClassVar[str] = "indicator"
     package: ClassVar[str] = "paretune.indicators"
     needs_reference_front: ClassVar[bool] = True
 
-    maximise: bool
+    maximise: Annotated[bool, key("whether more is better")] = False
 
     @property
     def name(self) -> str:
-        return self.kind
-
-    def user_files(self) -> list[Path]:
-        """The user's files that it is made of."""
-        return []
+        return self.label()
 
     @abstractmethod
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
-        """The value of a front against a reference front and a far corner. All objectives are minimised."""
+        """The value of a front. All objectives are minimised, and scaled by the problem's frame.
+
+        Args:
+            front: A row per point.
+            reference: The reference front, likewise.
+            far: The hypervolume's reference point.
+        """
 
     def loss(self, front: Floats, reference: Floats, far: Floats) -> float:
         """What decides a game, where less is better."""
-        return self.measure(front, reference, far) * (-1 if self.maximise else 1)
+        if math.isnan(value := self.measure(front, reference, far)):
+            raise JobError(f"The indicator {self.name} returned NaN. It must give every front a number.")
+        return -value if self.maximise else value
 
     def values(self, losses: Floats) -> Floats:
         """The values behind these losses."""
@@ -49,11 +69,14 @@ class Indicator(Component):
 
 def create_indicator(given: Any) -> Indicator:
     """From a name, a mapping of settings, or a user's function as itself or as `module:function`."""
+    if Indicator.covers(given):
+        return Indicator.create(given)
     if callable(given) or (":" in str(given) and isinstance(given, str)):
         given = {"function": given}
     if isinstance(given, Mapping):
         return Indicator.create({"kind": "function", **given})
-    return Indicator.create(_ALIASES.get(str(given).lower(), str(given).lower()))
+    name = _ALIASES.get(str(given).lower(), str(given).lower())
+    return Indicator.create(name if name in choices("indicator") else str(given))
 
 
 def create_ensemble(given: Any) -> list[Indicator]:

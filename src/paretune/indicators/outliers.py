@@ -3,7 +3,7 @@
 import moocore
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 
 _FAR = 10.0  # times the range of the ordinary points
 _VAST = 1e4  # the same, for a penalty

@@ -1,10 +1,11 @@
 """How far a run has come on a problem with a prescribed ideal and nadir."""
 
-import moocore
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.indicators.distance import distance_to_box
+from paretune.indicators.frame import Frame
+from paretune.indicators.hypervolume import Hypervolume
 
 
 def performance(objectives: Floats, ideal: Floats, nadir: Floats) -> tuple[float, float]:
@@ -14,5 +15,6 @@ def performance(objectives: Floats, ideal: Floats, nadir: Floats) -> tuple[float
     """
     if not len(objectives):
         return 0.0, np.inf
-    scaled = (objectives - ideal) / np.where(nadir > ideal, nadir - ideal, 1.0)
-    return float(moocore.hypervolume(scaled, ref=np.ones(len(ideal)))), distance_to_box(scaled, 1.0)
+    frame = Frame.of_front(np.array([ideal, nadir]))._replace(margin=0)
+    scaled, far = frame.scale(objectives), frame.reference_point()
+    return float(Hypervolume().measure(scaled, scaled, far)), distance_to_box(scaled, far)

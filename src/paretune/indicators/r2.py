@@ -1,16 +1,20 @@
 """The mean best Tchebycheff value over evenly spread weights (Hansen and Jaszkiewicz 1998)."""
 
-import numpy as np
-from pydantic import PositiveInt
+from typing import Annotated
 
-from paretune.base.arrays import Floats
-from paretune.base.directions import even_weights
+import numpy as np
+
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
+from paretune.core.weights import even_weights
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.outliers import without_strays
 
 
 class R2(Indicator):
-    weights: PositiveInt
+    """Mean best Tchebycheff value, from the ideal of the reference."""
+
+    weights: Annotated[int, key("evenly spread", gt=0)] = 100
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         excess = without_strays(front, reference) - reference.min(axis=0)

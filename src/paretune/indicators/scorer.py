@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.front import Front
+from paretune.core.problem import Problem
+from paretune.core.thinning import thinned_rows
 from paretune.indicators.frame import Frame
 from paretune.indicators.indicator import Indicator
-from paretune.problems.problem import Front, Problem
-from paretune.problems.thinning import thinned_rows
 
 
 def _points_of(frame: Frame) -> Floats:

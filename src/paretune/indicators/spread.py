@@ -1,13 +1,20 @@
 """Maximum spread: how much of the reference's range a front's range overlaps (Goh and Tan 2007)."""
 
+from typing import Annotated
+
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.outliers import without_strays
 
 
 class MaximumSpread(Indicator):
+    """Overlap with the range of the reference."""
+
+    maximise: Annotated[bool, key("whether more is better")] = True
+
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
         front = without_strays(front, reference)
         low, high = reference.min(axis=0), reference.max(axis=0)

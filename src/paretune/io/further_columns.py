@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 
 STATUSES = ("", "ok", "failed", "infeasible")
 _SAYS_IF_FEASIBLE = re.compile(r"(is_)?(in)?feasible|valid|(g|c|con|constraint)_?\d+")
@@ -16,11 +16,13 @@ _SAYS_WHICH_RUN = re.compile(
 )
 
 
-def _may_mark_infeasible(name: str, cells: pd.Series) -> bool:
+def may_mark_infeasible(name: str, cells: pd.Series) -> bool:
     """One value throughout may also say that no point is feasible."""
     holds = (
         r"1([.,]0*)?|true|yes" if name in ("feasible", "is_feasible", "valid") else r"-.*|[0.,e+]+|false|no"
     )
+    if not _SAYS_IF_FEASIBLE.fullmatch(name):
+        return False
     values = [str(value).lower() for value in cells.dropna().unique()[:2]]
     return len(values) > 1 or any(value and not re.fullmatch(holds, value) for value in values)
 
@@ -37,7 +39,7 @@ def check_is_idle(path: Path, cells: pd.Series, runs: list[pd.Series], keys: Col
         advice = [remedy for key, remedy in remedies.items() if key in keys]
         return InputError(" ".join([f"{path}: the column '{name}' {cause}", *advice]))
 
-    if _SAYS_IF_FEASIBLE.fullmatch(name) and _may_mark_infeasible(name, cells):
+    if may_mark_infeasible(name, cells):
         raise refusal(
             "may say which points are feasible. Remove the infeasible rows and the column.",
             violation="Or, if it holds at 0 or below, list it in columns.violation.",

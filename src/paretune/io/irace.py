@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.io.text import read_text
 
 _TYPES = {"r": "real", "i": "integer", "o": "ordinal", "c": "categorical"}

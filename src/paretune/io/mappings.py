@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.io.text import read_text
 
 _MAX_BYTES = 2**28

@@ -25,3 +25,8 @@ def files_in(folder: Path, pattern: str = "*") -> list[Path]:
     found = (path for path in folder.glob(pattern) if path.is_file() and not path.name.endswith("~"))
     visible = (path for path in found if not any(p.startswith(".") for p in path.relative_to(folder).parts))
     return sorted(visible, key=natural_order)
+
+
+def file_name(text: object) -> str:
+    """A name that no file system takes for a path."""
+    return re.sub(r"[^\w.-]", "-", str(text))[:200]

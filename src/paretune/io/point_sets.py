@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.errors import InputError
+from paretune.core.arrays import Array, Floats
+from paretune.core.errors import InputError
 from paretune.io.further_columns import STATUSES, check_is_idle
 from paretune.io.point_headers import Layout, find_layout
 from paretune.io.rows import as_numbers, is_whole

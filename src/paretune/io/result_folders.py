@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.io.paths import files_in
 from paretune.io.point_sets import Choice, PointSets, only_sheet, parse_point_sets
 from paretune.io.result_tables import Columns, Result, Results, read_results_table

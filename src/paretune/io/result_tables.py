@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow
 from pydantic import BeforeValidator
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.errors import InputError, unknown
-from paretune.base.settings import Settings
+from paretune.core.arrays import Array, Floats
+from paretune.core.errors import InputError, unknown
+from paretune.core.settings import Settings
 from paretune.io.further_columns import STATUSES, check_is_idle
 from paretune.io.point_sets import VIOLATION_NAMES
 from paretune.io.tables import ROW_NAMES, cell_error, labels, numbered, numbers, read_table, tidy_name
@@ -25,12 +25,12 @@ Names = Annotated[
 class Columns(Settings):
     """The headers that hold each thing, where they are not the usual ones. Several are joined."""
 
-    problem: Names = []  # noqa: RUF012
-    player: Names = []  # noqa: RUF012
-    run: Names = []  # noqa: RUF012
-    objectives: Names = []  # noqa: RUF012
-    violation: Names = []  # noqa: RUF012
-    ignore: Names = []  # noqa: RUF012
+    problem: Names = []
+    player: Names = []
+    run: Names = []
+    objectives: Names = []
+    violation: Names = []
+    ignore: Names = []
 
     def of_key(self, key: str, names: list[str]) -> list[str]:
         taken = {name for _, given in self for name in given}

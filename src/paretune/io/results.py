@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from paretune.base.digests import file_digest
-from paretune.base.errors import InputError
+from paretune.core.digests import file_digest
+from paretune.core.errors import InputError
 from paretune.io.mappings import read_mapping
 from paretune.io.paths import natural_order
 from paretune.io.result_folders import read_folder

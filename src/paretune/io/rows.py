@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import RunError
+from paretune.core.arrays import Floats
+from paretune.core.errors import RunError
 
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "None")
 SHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!)")

@@ -14,8 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError
 from paretune.io.rows import MISSING
 from paretune.io.text import WORKBOOKS, read_bytes, read_sheets
 

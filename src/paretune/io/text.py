@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 
 MAX_BYTES = 2**32
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}

@@ -2,24 +2,24 @@
 
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
-from pydantic import NonNegativeInt
 
-from paretune.base.errors import InputError, JobError, RunError, check_format
+from paretune.core.errors import InputError, JobError, RunError, check_format
+from paretune.core.settings import key
 from paretune.io.mappings import read_mapping, write_json
 from paretune.io.paths import expanded, is_run_id
 from paretune.io.text import read_text
-from paretune.jobs.auditing import comparison
-from paretune.jobs.auditing.repeat import Orders, Repeater
-from paretune.jobs.machinery.account import DIGESTS_TAG
-from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.config import LIVE_OBJECT
-from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.outcome import Outcome
+from paretune.jobs.audit_repeat import Orders, Repeater
+from paretune.jobs.command import job_command
+from paretune.jobs.config import File, JobConfig
+from paretune.jobs.job import Job
 from paretune.report.cells import counted
-from paretune.tracking import provenance
+from paretune.workspace import comparison, provenance
+from paretune.workspace.outcome import Outcome
+from paretune.workspace.plain import LIVE_OBJECT
+from paretune.workspace.recorder import DIGESTS_TAG
 
 FORMAT_VERSION = 1
 
@@ -69,7 +69,9 @@ def _examine(job: Job, run: str, sample: int | None, trust: bool, repeater: Repe
         now = provenance.environment()
         details["environment_differences"] = comparison.environment_differences(then, now)
         store = job.tracker.location.store
-        orders = Orders(logged, job.scratch, store, sample, trust, job.seed, job.workers, dict(job.executor))
+        orders = Orders(
+            logged, job.scratch, store, sample, trust, job.config.seed, job.workers, job.executor.settings()
+        )
         details |= _repeat_and_compare(orders, repeater)
     return details
 
@@ -86,22 +88,35 @@ def _failure(details: dict[str, Any]) -> str | None:
     return None
 
 
-@command
-def audit(job: Job, run: str, sample: NonNegativeInt | None, trust: bool) -> Audited:
-    """Check a logged job's files against their digests, repeat it without stored runs, and compare."""
+@dataclass
+class AuditConfig(JobConfig):
+    run: Annotated[File, key("the job's MLflow run id, or its folder")]
+    sample: Annotated[
+        int | None, key("repeat only this many of its runs, and take the others from the store", ge=0)
+    ] = None
+    trust: Annotated[bool, key("allow the job's logged commands and modules to run")] = False
+
+
+@job_command(AuditConfig)
+def audit(job: Job, config: AuditConfig) -> Audited:
+    """Check a logged job's files, repeat the job, and compare.
+
+    The files must match their digests, and the repeat uses no stored runs unless `sample` says so.
+    """
+    run = str(config.run)
     if not is_run_id(run) and (summary := expanded(run) / "summary.json").is_file():
         run = str(read_mapping(summary).get("run_id"))
     if not is_run_id(run):
         raise InputError(f"run={run} must be a job's folder, or its MLflow run id of 32 digits and letters.")
-    if job.common.dry_run:
+    if job.config.dry_run:
         raise InputError("An audit has no dry run. Use sample=N to make it short.")
     with closing(Repeater()) as repeater:
-        details = _examine(job, run, sample, trust, repeater)
+        details = _examine(job, run, config.sample, config.trust, repeater)
     failure = _failure(details)
     verdict = "failed" if failure else "passed"
     details = {"format": FORMAT_VERSION, "verdict": verdict, "passed": not failure, **details}
-    write_json(details, job.folder / "audit.json")
-    job.log({"passed": not failure})
+    write_json(details, job.output.folder / "audit.json")
+    job.output.log({"passed": not failure})
     job.tracker.parent.describe({}, {"verdict": verdict, "audited_run": run})
     job.tracker.tag_other_run(run, "audit", verdict)
     changes = details["environment_differences"]

@@ -1,31 +1,31 @@
 """paretune landscape: surrogate-assisted runs, with the features of what they see on the way."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
-from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
-from pydantic import Field
 
-from paretune.base.digests import derive_seed
+from paretune.core.digests import derive_seed
+from paretune.core.problem import Problem
+from paretune.core.settings import key
+from paretune.io.paths import file_name
 from paretune.io.tables import write_table
-from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Count, Job
-from paretune.jobs.machinery.landscape_setup import checked_checkpoints, checked_problem, players_of
-from paretune.jobs.machinery.outcome import Outcome
+from paretune.jobs.command import job_command
+from paretune.jobs.config import Count, JobConfig, Problems, Table
+from paretune.jobs.job import Job
+from paretune.jobs.landscape_setup import check_problem, checked_checkpoints, players_of
 from paretune.landscapes import observed_tables
 from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.features import MOST_POINTS
-from paretune.landscapes.observation import Plan, Sampling, run_task, static_task
+from paretune.landscapes.observation import Plan, Sampling, static_task
 from paretune.landscapes.observed_tables import Observed
-from paretune.problems.problem import RealProblem
 from paretune.report.landscape import landscape_report
 from paretune.report.switches import switches_section
-from paretune.runs.optimiser_runs import Player, known_fronts
+from paretune.runs.optimiser_runs import Player, Run, known_fronts, run_task
 from paretune.runs.task import Failure, Task
+from paretune.workspace.outcome import Outcome
 
 _MEASURES = ["hypervolume", "distance"]
 
@@ -39,7 +39,7 @@ class Landscape(Outcome):
     switches: pd.DataFrame = field(repr=False)
 
 
-def _observe(job: Job, wanted: Sequence[tuple[RealProblem, str, int, Task]]) -> list[Observed]:
+def _observe(job: Job, wanted: Sequence[tuple[Problem, str, int, Task]]) -> list[Observed]:
     """By problem, with its static samples first."""
     outcomes = zip(wanted, job.runner.gather([task for *_, task in wanted]), strict=True)
     observed = [Observed(*keys[:3], result) for keys, result in outcomes if not isinstance(result, Failure)]
@@ -47,16 +47,12 @@ def _observe(job: Job, wanted: Sequence[tuple[RealProblem, str, int, Task]]) -> 
     return sorted(observed, key=lambda one: (places[one.problem.name], bool(one.surrogate)))
 
 
-def _file_name(*parts: object) -> str:
-    return "_".join(re.sub(r"[^\w.-]", "-", str(part)) for part in parts if part != "")
-
-
 def _write_samples(job: Job, observed: Sequence[Observed]) -> None:
     for one in observed:
         for evaluations, landscape, sample in one.samples("sample"):
-            (job.folder / "samples").mkdir(exist_ok=True)
-            name = _file_name(*one.keys(), evaluations, landscape)
-            job.table(f"samples/{name}", observed_tables.sample_table(sample))
+            (job.output.folder / "samples").mkdir(exist_ok=True)
+            name = "_".join(file_name(part) for part in (*one.keys(), evaluations, landscape) if part != "")
+            job.output.table(f"samples/{name}", observed_tables.sample_table(sample))
 
 
 def _log_children(job: Job, players: Sequence[Player], tables: Mapping[str, pd.DataFrame]) -> None:
@@ -67,7 +63,7 @@ def _log_children(job: Job, players: Sequence[Player], tables: Mapping[str, pd.D
         tables["performance"].groupby(["problem", "surrogate"], sort=False)
     ):
         parameters = {"problem": problem, "surrogate": surrogate, "optimiser": settings[surrogate]}
-        child = job.child(f"{surrogate} on {problem}", parameters, "landscape")
+        child = job.output.child(f"{surrogate} on {problem}", parameters, "landscape")
         features = by_problem["features"].get(problem, tables["features"][:0])
         features = features[features["surrogate"].isin([surrogate, ""])]
         for evaluations, row in progress.groupby("evaluations")[_MEASURES].median().iterrows():
@@ -82,47 +78,79 @@ def _log_children(job: Job, players: Sequence[Player], tables: Mapping[str, pd.D
         child.attach(folder)
 
 
-@command
-def landscape(
-    job: Job,
-    problems: Any,
-    surrogates: Any,
-    evaluations: Count,
-    checkpoints: list[Count] | Count | None,
-    runs: Count,
-    problem_options: dict[str, Any],
-    optimiser: dict[str, Any],
-    initial: Path | None,
-    batch: Count | None,
-    static: bool | None,
-    static_points: Annotated[int, Field(gt=0, le=MOST_POINTS)],
-    true_landscape: bool | None,
-    scale: bool,
-    keep_samples: bool,
-) -> Landscape:
-    """Run surrogate-assisted searches, and measure their true and surrogate landscapes at checkpoints."""
-    players = players_of(surrogates, optimiser, initial, batch)
-    given = job.problems(problems, problem_options, [player.optimiser for player in players])
-    chosen = [checked_problem(one, players, evaluations, static_points) for one in given]
-    sampling = Sampling(scale, keep_samples)
-    plan = Plan(
-        evaluations, checked_checkpoints(checkpoints, evaluations, chosen[0], players[0]), True, sampling
+@dataclass
+class LandscapeConfig(JobConfig):
+    problems: Annotated[Problems, key("with two objectives, and without permutations")] = (
+        "bbob-biobj-1",
+        "bbob-biobj-20",
+        "bbob-biobj-41",
     )
-    job.start(len(chosen) * len(players) * runs)
+    surrogates: Annotated[
+        Any, key("also idw, idwr, kriging, rbf, adaptive, module:regressor or module:Class")
+    ] = ("knn", "lr_knn", "no_structure")
+    evaluations: Annotated[Count, key("true evaluations in each run")] = 1024
+    checkpoints: Annotated[
+        Sequence[Count] | Count | None,
+        key("evaluation counts at which to take samples; a quarter, half and all of them by default"),
+    ] = None
+    runs: Annotated[Count, key("for each problem and surrogate")] = 1
+    problem_options: Annotated[
+        Mapping[str, Any], key("for all of them, such as dimension, instance, lower, upper or maximise")
+    ] = field(default_factory=dict)
+    optimiser: Annotated[str | Mapping[str, Any], key("only surrogate_rvea can be observed")] = (
+        "surrogate_rvea"
+    )
+    initial: Annotated[
+        Table | None, key("a file of evaluations already made; short for optimiser.initial")
+    ] = None
+    batch: Annotated[Count | None, key("points evaluated at once; short for optimiser.batch")] = None
+    static: Annotated[
+        bool | None, key("take a static sample; by default, unless the problem is your own")
+    ] = None
+    static_points: Annotated[int, key("its size", gt=0, le=MOST_POINTS)] = 2000
+    true_landscape: Annotated[
+        bool | None,
+        key("truly evaluate each checkpoint's sample; by default, unless the problem is your own"),
+    ] = None
+    scale: Annotated[bool, key("map variables to [0, 1] by their bounds before computing features")] = True
+    keep_samples: Annotated[bool, key("write each sample to samples/")] = False
 
-    def wanted(choice: bool | None, one: RealProblem) -> bool:
+
+@job_command(LandscapeConfig)
+def landscape(job: Job, config: LandscapeConfig) -> Landscape:
+    """Surrogate-assisted runs, with the features of their true and surrogate landscapes."""
+    evaluations, players = (
+        config.evaluations,
+        players_of(config.surrogates, config.optimiser, config.initial, config.batch),
+    )
+    chosen = job.resolver.problems(
+        config.problems, config.problem_options, [player.optimiser for player in players]
+    )
+    for one in chosen:
+        check_problem(one, players, evaluations, config.static_points)
+    sampling = Sampling(config.scale, config.keep_samples)
+    plan = Plan(
+        evaluations,
+        checked_checkpoints(config.checkpoints, evaluations, chosen[0], players[0]),
+        True,
+        sampling,
+    )
+    job.start(len(chosen) * len(players) * config.runs)
+
+    def wanted(choice: bool | None, one: Problem) -> bool:
         return not one.costly if choice is None else choice
 
     # Run by run, so that a job that is stopped has covered every problem. Surrogates share their seeds.
     searches, samples = [], []
-    for run, one in product(range(1, runs + 1), chosen):
-        seed = derive_seed(job.seed, one.name, run)
-        own = plan._replace(true_landscape=wanted(true_landscape, one))
+    for run, one in product(range(1, config.runs + 1), chosen):
+        seed = derive_seed(config.seed, one.name, run)
+        own = plan._replace(true_landscape=wanted(config.true_landscape, one))
         searches += [
-            (one, player.name, run, run_task(one, player, own, seed, job.runner)) for player in players
+            (one, player.name, run, run_task(Run(player, one, evaluations, seed, own), job.runner))
+            for player in players
         ]
-        if wanted(static, one):
-            samples.append((one, "", run, static_task(one, static_points, sampling, seed, job.runner)))
+        if wanted(config.static, one):
+            samples.append((one, "", run, static_task(one, config.static_points, sampling, seed, job.runner)))
     observed = _observe(job, searches + samples)
     searched = [one for one in observed if one.surrogate]
 
@@ -138,14 +166,14 @@ def landscape(
         "switches": observed_tables.switches_table(searched),
     }
     for name, table in (tables | {"corners": observed_tables.corners_table(chosen, corners)}).items():
-        job.table(name, table)
+        job.output.table(name, table)
     _write_samples(job, observed)
     report = landscape_report(tables["features"], progress, players[0].optimiser.settings()["infill"])
     if len(tables["switches"]):
         report = replace(report, sections=[*report.sections, switches_section(tables["switches"], progress)])
-    job.report(lambda: report)
+    job.output.report(lambda: report)
     _log_children(job, players, tables)
     final = progress[progress["evaluations"] == evaluations].groupby(["surrogate", "problem"], sort=False)
     overview = final[_MEASURES].median().groupby("surrogate", sort=False).median()
-    job.log({f"{measure}.{name}": value for (name, measure), value in overview.stack().items()})
+    job.output.log({f"{measure}.{name}": value for (name, measure), value in overview.stack().items()})
     return Landscape(finding=report.finding, overview=overview.reset_index(), **tables)

@@ -3,36 +3,63 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
+from pydantic import SkipValidation
 
-from paretune.base.errors import InputError, unknown
+from paretune.core.errors import InputError, unknown
+from paretune.core.front import Front
+from paretune.core.settings import key
 from paretune.indicators.frame import Frame, plain_frames
 from paretune.io.paths import is_run_id
 from paretune.io.result_tables import Columns, Result
 from paretune.io.results import read_results
-from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.config import defaults
-from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.outcome import Outcome
-from paretune.jobs.machinery.scoring import Scored, Scoring, check_players
-from paretune.optimisers.choice import create_optimiser, is_saved, saved_default
+from paretune.jobs.command import job_command
+from paretune.jobs.config import Problems, Table
+from paretune.jobs.job import Job
+from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
+from paretune.optimisers.choice import is_saved, saved_default
 from paretune.problems.own import Instance
-from paretune.problems.problem import Front
 from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
 from paretune.report.cells import counted
 from paretune.report.contest import rank_report
 from paretune.runs.optimiser_runs import Player
+from paretune.workspace.outcome import Outcome
 
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Players:
+    players: Annotated[
+        Sequence[Optimisers] | None,
+        SkipValidation,
+        key("default, optimiser names, best.yaml files, run ids, or {name: ..., optimiser: ..., key: value}"),
+    ] = None
+
+
+@dataclass
+class RankConfig(ScoringConfig, _Players):
+    problems: Annotated[Problems | None, key("as in solve; the bundled ones, or all that `results` has")] = (
+        None
+    )
+    results: Annotated[
+        Table | None, key("or fronts made elsewhere: a table, a folder of runs, or an earlier job's folder")
+    ] = None
+    columns: Annotated[
+        Mapping[str, Any] | None,
+        key("the table's headers for problem, player, run, objectives and violation, and those to ignore"),
+    ] = field(default_factory=dict, kw_only=True)
+
+
 @dataclass(kw_only=True)
 class Ranked(Outcome):
+    """What `rank` returns. Each table is also the file of its name."""
+
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
     indicators: pd.DataFrame
@@ -51,12 +78,16 @@ def _player(given: Any, others: list[Any], job: Job) -> Player:
     name, choice = changes.pop("name", None), changes.pop("optimiser", None) or changes.pop("kind", "default")
     if choice == "default":  # Beside tuned winners, it is the default that they were tuned against.
         winners = (other for other in others if is_saved(other))
-        choice = next((saved_default(job.fetch(winner, "best.yaml")) for winner in winners), None) or "moead"
+        choice = (
+            next((saved_default(job.resolver.fetch(winner, "best.yaml")) for winner in winners), None)
+            or "moead"
+        )
         name = name or (None if changes else "default")
-    optimiser = create_optimiser({"kind": choice, **changes}, job.fetch)
+    optimiser = job.resolver.optimiser({"kind": choice, **changes})
     usual = _saved_name(choice) if is_saved(choice) else optimiser.label()
     return Player.of(
-        str(name or " ".join([usual, *(f"{key}={value}" for key, value in changes.items())])), optimiser
+        str(name or " ".join([usual, *(f"{setting}={value}" for setting, value in changes.items())])),
+        optimiser,
     )
 
 
@@ -74,15 +105,17 @@ def _players(given: list[Any], job: Job) -> list[Player]:
     return players
 
 
-def _play(job: Job, keys: Scored, given: list[Any]) -> tuple[Scoring, Contest, dict[str, Any]]:
-    check_size(len(given), len(given) * keys.runs)
+def _play(job: Job, config: RankConfig, given: list[Any]) -> tuple[Scoring, Contest, dict[str, Any]]:
+    check_size(len(given), len(given) * config.runs)
     players = _players(given, job)
     optimisers = [player.optimiser for player in players]
-    problems = job.problems(keys.problems or defaults("scored")["problems"], keys.problem_options, optimisers)
-    check_players(optimisers, problems, keys.evaluations)
-    scoring = Scoring(job, keys, problems)
-    referee = scoring.open(len(players) * len(problems) * keys.runs)
-    contest = referee.contest(players, problems, keys.evaluations, keys.runs, job.seed, "rank")
+    problems = job.resolver.problems(
+        config.problems or ScoringConfig.problems, config.problem_options, optimisers
+    )
+    check_players(optimisers, problems, config.evaluations)
+    scoring = Scoring(job, config, problems)
+    referee = scoring.open(len(players) * len(problems) * config.runs)
+    contest = referee.contest(players, problems, config.evaluations, config.runs, job.config.seed, "rank")
     return scoring, contest, {player.name: player.optimiser.settings() for player in players}
 
 
@@ -110,23 +143,22 @@ def _announce(runs: Sequence[Result], left_out: Sequence[str], path: Path) -> No
     log.info("%s", "\n".join([*lines, *(f"Left out: {item}" for item in left_out)]))
 
 
-def _read(
-    job: Job, keys: Scored, given: Any, path: Path, columns: Columns
-) -> tuple[Scoring, Contest, dict[str, Any]]:
-    if strange := keys.problem_options.keys() - {"maximise"}:
+def _read(job: Job, config: RankConfig) -> tuple[Scoring, Contest, dict[str, Any]]:
+    path, columns = Path(str(config.results)), Columns.checked(config.columns or {}, "columns.")
+    if strange := config.problem_options.keys() - {"maximise"}:
         raise InputError(f"Results have no problem_options.{min(strange)}; they have only 'maximise'.")
-    results = read_results(job.input(path), job.input, columns)
+    results = read_results(job.resolver.file(path), job.resolver.file, columns)
     _announce(results.runs, results.left_out, path)
-    players = _chosen(given, (run.player for run in results.runs), "player")
-    names = _chosen(keys.problems, (run.problem for run in results.runs), "problem")
+    players = _chosen(config.players, (run.player for run in results.runs), "player")
+    names = _chosen(config.problems, (run.problem for run in results.runs), "problem")
     runs = [run for run in results.runs if run.player in players and run.problem in names]
     check_size(len(players), max(Counter(run.problem for run in runs).values(), default=0))
     widths = {run.problem: run.objectives for run in results.runs if run.objectives}
     problems = {}
     for name in dict.fromkeys(run.problem for run in runs):
-        options = {
-            "maximise": [index + 1 for index in results.maximised.get(name, ())]
-        } | keys.problem_options
+        options = {"maximise": [index + 1 for index in results.maximised.get(name, ())]} | dict(
+            config.problem_options
+        )
         problems[name] = Instance(name, name, widths.get(name, 0), **options)
     stored = plain_frames(results.frames or {})
     frames = {
@@ -134,7 +166,7 @@ def _read(
         for name, problem in problems.items()
         if name in stored and problem.maximised == results.maximised[name]
     }
-    scoring = Scoring(job, keys, list(problems.values()), frames)
+    scoring = Scoring(job, config, list(problems.values()), frames)
     referee = scoring.open(0)
 
     def front_of(run: Result) -> Front | None:
@@ -175,27 +207,31 @@ def _finding(standings: Standings, contest: Contest) -> str:
     return finding
 
 
-@command
-def rank(
-    job: Job, players: Any, keys: Scored, results: Path | None, columns: dict[str, Any] | None
-) -> Ranked:
-    """Rate players in a tournament, or rate fronts that were made elsewhere."""
-    if results:
-        scoring, contest, settings = _read(
-            job, keys, players, results, Columns.checked(columns or {}, "columns.")
-        )
-    elif isinstance(players, list | tuple):
-        scoring, contest, settings = _play(job, keys, list(players))
+@job_command(RankConfig)
+def rank(job: Job, config: RankConfig) -> Ranked:
+    """Rate players in a tournament.
+
+    They are optimisers that are run here, or the makers of fronts that were made elsewhere.
+
+    Examples:
+        >>> blind = {"name": "blind", "crossover": 0, "mutation": 0}
+        >>> rank(["default", blind], "zdt1", evaluations=5000, runs=6).finding
+        'default is better than the other player on these problems.'
+    """
+    if has_results := config.results is not None:
+        scoring, contest, settings = _read(job, config)
+    elif isinstance(config.players, list | tuple):
+        scoring, contest, settings = _play(job, config, list(config.players))
     else:
         raise InputError("rank needs a list of players, such as 'players=[default,nsga2]', or results=FILE.")
 
     standings = contest.standings()
     scoring.write_standings(standings)
-    tables = scoring.write(contest, standings, fronts=not results)
+    tables = scoring.write(contest, standings, fronts=not has_results)
     scoring.log_players(standings, tables.indicators, settings, "player")
-    job.log({"top_win_share": standings.leaderboard.win_share[0]})
+    job.output.log({"top_win_share": standings.leaderboard.win_share[0]})
     finding = _finding(standings, contest) + tables.caveats
-    job.report(lambda: rank_report(finding, standings.leaderboard, standings.pairs, settings, tables))
+    job.output.report(lambda: rank_report(finding, standings.leaderboard, standings.pairs, settings, tables))
     return Ranked(
         finding=finding,
         overview=standings.leaderboard,

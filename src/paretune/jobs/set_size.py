@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import pandas as pd
-from pydantic import Field
 
-from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.outcome import Outcome
-from paretune.jobs.machinery.scoring import Scored
-from paretune.jobs.machinery.tuning_setup import Choice, Searched, Setup
+from paretune.core.settings import key
+from paretune.jobs.command import job_command
+from paretune.jobs.job import Job
+from paretune.jobs.tuning_setup import Choice, Setup, TuneConfig
 from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
 from paretune.report.set_size import set_size_report
 from paretune.tuning.history import with_parameters
 from paretune.tuning.problem_sets import by_size, problem_sets, size_finding
 from paretune.tuning.tuning import Tuning
+from paretune.workspace.outcome import Outcome
 
 _LEADING = ["set", "problem", "ranking"]
 
@@ -38,7 +37,7 @@ class _Rankings:
     def add(self, name: str, standings: Standings, **keys: str) -> None:
         self._held.append((dict.fromkeys(_LEADING) | keys, standings))
         board = standings.leaderboard
-        child = self._job.child(name, keys | {"leader": board.player[0]}, "ranking")
+        child = self._job.output.child(name, keys | {"leader": board.player[0]}, "ranking")
         child.log(
             {f"rating.{player}": rating for player, rating in zip(board.player, board.rating, strict=True)}
         )
@@ -47,7 +46,7 @@ class _Rankings:
         joined = pd.concat(
             [getattr(held, table).assign(**keys) for keys, held in self._held], ignore_index=True
         )
-        self._job.table(table, joined)
+        self._job.output.table(table, joined)
         return joined
 
 
@@ -81,39 +80,44 @@ def _sets_table(
     return with_parameters(pd.DataFrame(rows), [choice.winner for choice in choices.values()])
 
 
-@command
-def set_size(
-    job: Job,
-    scored: Scored,
-    searched: Searched,
-    orders: Annotated[int, Field(ge=1, le=100)],
-    subsets: dict | list | None,
-) -> SetSizes:
-    """Tune on growing sets of problems, and compare the winners on every problem."""
-    setup = Setup(job, scored, searched)
+@dataclass
+class SetSizeConfig(TuneConfig):
+    orders: Annotated[int, key("the problems' own order, and then random ones", ge=1, le=100)] = 1
+    subsets: Annotated[
+        dict[Any, Any] | list[Any] | None,
+        key("in place of nested sets: lists of problem names, or a mapping from a set's name to its list"),
+    ] = None
+
+
+@job_command(SetSizeConfig)
+def set_size(job: Job, config: SetSizeConfig) -> SetSizes:
+    """Tune on growing sets of problems, and compare the winners."""
+    setup = Setup(job, config)
     scoring, named = setup.scoring, {problem.name: problem for problem in setup.problems}
-    sets = problem_sets(list(named), orders, subsets, job.seed)
-    check_size(len(sets) + 1, (len(sets) + 1) * scored.runs)
+    sets = problem_sets(list(named), config.orders, config.subsets, job.config.seed)
+    check_size(len(sets) + 1, (len(sets) + 1) * config.runs)
     plans = {
-        name: setup.tuner.plan(searched.budget, len(members), scored.runs) for name, members in sets.items()
+        name: setup.tuner.plan(config.budget, len(members), config.runs) for name, members in sets.items()
     }
-    closing_runs = (len(sets) + 1) * scored.runs * len(scoring.problems)
-    referee = scoring.open(sum(plan.runs for plan in plans.values()) + closing_runs)
+    closing_runs = (len(sets) + 1) * config.runs * len(scoring.problems)
+    referee = setup.open(sum(plan.runs for plan in plans.values()) + closing_runs)
 
     rankings, choices, children = _Rankings(job), {}, {}
     for number, (name, members) in enumerate(sets.items(), 1):
         problems = [named[member] for member in members]
-        tuning = Tuning(setup.target, problems, setup.tuner, plans[name], referee, job.seed, f"set {name} ")
+        tuning = Tuning(
+            setup.target, problems, setup.tuner, plans[name], referee, job.config.seed, f"set {name} "
+        )
         tuning.search(may_stop=False)
-        choice = choices[name] = setup.choose(tuning, job.folder / "sets" / str(number))
+        choice = choices[name] = setup.choose(tuning, job.output.folder / "sets" / str(number))
         parameters = {"set": name, "size": len(members), "problems": members, "best": choice.winner}
-        children[name] = job.child(f"set {name}", parameters, "set")
+        children[name] = job.output.child(f"set {name}", parameters, "set")
         if tuning.plan.repetitions > 1:
             among = choice.contest.only(list(tuning.finalists())).standings()
             rankings.add(f"repetitions of set {name}", among, ranking="repetitions", set=name)
 
     rivals = {f"set {name}": choice.winner for name, choice in choices.items()} | {"default": setup.default}
-    contest = tuning.meet(rivals, scoring.problems, scored.runs, "closing")
+    contest = tuning.meet(rivals, scoring.problems, config.runs, "closing")
     for problem in scoring.problems:
         standings = contest.only(problems=[problem.name]).standings()
         rankings.add(f"winners on {problem.name}", standings, ranking="winners", problem=problem.name)
@@ -121,16 +125,16 @@ def set_size(
     tables = scoring.write(contest, overall)
     leaderboard, pairs = rankings.write("leaderboard"), rankings.write("pairs")
 
-    job.table("sets", table := _sets_table(sets, choices, contest, overall))
-    job.table("sizes", sizes := by_size(table))
+    job.output.table("sets", table := _sets_table(sets, choices, contest, overall))
+    job.output.table("sizes", sizes := by_size(table))
     for row in table.to_dict("records"):
         shares = {"win_share_vs_default": row["share"], "unseen_win_share_vs_default": row["unseen_share"]}
         means = scoring.mean_indicators(tables.indicators, f"set {row['set']}")
         children[row["set"]].log(shares | means | {"rating": row["rating"], "search_runs": row["runs_spent"]})
-    job.log({"win_share_vs_default": table.share.mean()})
+    job.output.log({"win_share_vs_default": table.share.mean()})
     finding = size_finding(sizes, contest.only(contest.players[:2]).standings().too_few_runs)
     finding += tables.caveats
-    job.report(
+    job.output.report(
         lambda: set_size_report(
             finding, table, sizes, leaderboard, overall.leaderboard, overall.pairs, rivals, tables
         )

@@ -1,64 +1,87 @@
 """The command `solve`."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
 
-import numpy as np
 import pandas as pd
+from pydantic import SkipValidation
 
-from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.named_orders import show_middle_choice, write_test_orders
-from paretune.jobs.machinery.outcome import Outcome
-from paretune.jobs.machinery.scoring import Scored, Scoring, check_players
-from paretune.problems.problem import Front, Problem
-from paretune.rating.contest import Contest
+from paretune.core.settings import key
+from paretune.jobs.command import job_command
+from paretune.jobs.designs import best_of_all_runs, show_middle_choice, write_designs, write_test_orders
+from paretune.jobs.job import Job
+from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
 from paretune.report.cells import counted
 from paretune.report.contest import solve_report
 from paretune.runs.optimiser_runs import Player
+from paretune.workspace.outcome import Outcome
 
 
 @dataclass(kw_only=True)
 class Solved(Outcome):
+    """What `solve` returns.
+
+    Attributes:
+        fronts: Every run's front, as in fronts.csv.
+        designs: By problem, each run's designs with their objectives and constraints by name.
+        indicators: Each run's values.
+        orders: The best test orders of all runs, by name.
+    """
+
     fronts: pd.DataFrame
+    designs: dict[str, pd.DataFrame]
     indicators: pd.DataFrame
-    orders: pd.DataFrame  # the best test orders of all runs, by name
+    orders: pd.DataFrame
 
 
-def _best_of_all_runs(contest: Contest) -> list[tuple[Problem, Front]]:
-    best = []
-    for scorer in contest.scorers:
-        runs = contest.runs[scorer.problem.name, contest.players[0]].values()
-        fronts = [run.front for run in runs if run.front and run.front.solutions.size]
-        if scorer.problem.is_test_order and fronts:
-            best.append((scorer.problem, Front.of(*map(np.vstack, zip(*fronts, strict=True)))))
-    return best
+@dataclass
+class SolveConfig(ScoringConfig):
+    optimiser: Annotated[
+        Optimisers,
+        SkipValidation,
+        key("or module:function, module:Class, or a tuning job's best.yaml, folder or run id"),
+    ] = "moead"
 
 
-@command
-def solve(job: Job, keys: Scored, optimiser: Any) -> Solved:
-    """Run one optimiser several times on each problem, and score its fronts."""
-    chosen = job.optimiser(optimiser)
-    problems = job.problems(keys.problems, keys.problem_options, [chosen])
-    check_players([chosen], problems, keys.evaluations)
-    scoring = Scoring(job, keys, problems)
+@job_command(SolveConfig)
+def solve(job: Job, config: SolveConfig) -> Solved:
+    """Run one optimiser several times.
+
+    Examples:
+        >>> def pipe(width, metal):
+        ...     return {"cost": width * {"iron": 1, "steel": 3}[metal], "flow": width**2}
+        >>> variables = {"width": [1.0, 4.0], "metal": ["iron", "steel"]}
+        >>> options = {"variables": variables, "objectives": ["cost", "flow"], "maximise": ["flow"]}
+        >>> list(solve(pipe, evaluations=1000, runs=2, problem_options=options).designs["pipe"])
+        ['run', 'width', 'metal', 'cost', 'flow']
+    """
+    chosen = job.resolver.optimiser(config.optimiser)
+    problems = job.resolver.problems(config.problems, config.problem_options, [chosen])
+    check_players([chosen], problems, config.evaluations)
+    scoring = Scoring(job, config, problems)
     player = Player.of(chosen.label(), chosen)
-    referee = scoring.open(keys.runs * len(problems))
+    referee = scoring.open(config.runs * len(problems), optimiser=chosen)
 
-    contest = referee.contest([player], problems, keys.evaluations, keys.runs, job.seed, "solve")
+    contest = referee.contest([player], problems, config.evaluations, config.runs, job.config.seed, "solve")
     tables = scoring.write(contest, None)
-    orders = write_test_orders(job, _best_of_all_runs(contest))
-    job.log(scoring.mean_indicators(tables.indicators, player.name))
+    orders = write_test_orders(job.output, best_of_all_runs(contest))
+    designs = write_designs(job.output, contest)
+    job.output.log(scoring.mean_indicators(tables.indicators, player.name))
     medians = (
         tables.indicators.groupby("problem", sort=False)[[*contest.indicator_names, "points"]]
         .median()
         .reset_index()
     )
-    finding = f"{player.name} made {counted(keys.runs, 'run')} on {counted(len(problems), 'problem')}."
+    finding = f"{player.name} made {counted(config.runs, 'run')} on {counted(len(problems), 'problem')}."
     finding += tables.caveats
-    job.report(lambda: solve_report(finding, medians, tables, orders))
+    job.output.report(lambda: solve_report(finding, medians, tables, orders))
     outcome = Solved(
-        finding=finding, overview=medians, fronts=tables.fronts, indicators=tables.indicators, orders=orders
+        finding=finding,
+        overview=medians,
+        fronts=tables.fronts,
+        indicators=tables.indicators,
+        orders=orders,
+        designs=designs,
     )
     if len(problems) == 1:
         show_middle_choice(outcome, orders)

@@ -2,19 +2,37 @@
 
 import re
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
-from paretune.base.errors import InputError
-from paretune.base.settings import conf
+from paretune.core.errors import InputError
+from paretune.core.settings import key
 from paretune.io.paths import expanded
 from paretune.io.tables import write_table
-from paretune.jobs.machinery.outcome import Outcome
+from paretune.jobs.command import command
+from paretune.jobs.config import Config, File, JobConfig
 from paretune.runs.store import RunStore
+from paretune.workspace.outcome import Outcome
 
-_DEFAULTS = conf("", "store")
+
+@dataclass
+class StoreConfig(Config):
+    store: Annotated[File, key("the folder of the store")] = JobConfig.store
+    prune: Annotated[
+        float | None,
+        key(
+            "delete the runs stored more than this many days ago; 0 for all. Costly evaluations stay",
+            ge=0,
+            strict=True,
+        ),
+    ] = None
+    export: Annotated[File | None, key("a folder for the costly evaluations, as one table per problem")] = (
+        None
+    )
 
 
 def _export(runs: RunStore, names: list[str], folder: Path) -> None:
@@ -24,30 +42,22 @@ def _export(runs: RunStore, names: list[str], folder: Path) -> None:
     for name, file in files.items():
         evaluations = [one for one in runs.kept(name) if one]  # An empty one failed.
         parts = [
-            pd.DataFrame(np.array([one[key] for one in evaluations])).rename(
+            pd.DataFrame(np.array([one[part] for one in evaluations])).rename(
                 columns=lambda i, x=letter: f"{x}{i + 1}"
             )
-            for key, letter in (("point", "x"), ("objectives", "f"))
+            for part, letter in (("point", "x"), ("objectives", "f"))
         ]
         write_table(
             pd.concat(parts, axis=1).assign(violation=[float(one["violation"]) for one in evaluations]), file
         )
 
 
-def store(
-    store: str | Path = _DEFAULTS["store"],
-    prune: float | None = _DEFAULTS["prune"],
-    export: str | Path | None = _DEFAULTS["export"],
-) -> Outcome:
-    """Show what the store holds.
-
-    `prune` deletes runs older than so many days; `export` writes costly evaluations.
-    """
-    folder = expanded(store)
+@command(StoreConfig)
+def store(config: StoreConfig) -> Outcome:
+    """Show the size of the store, prune its runs, or export costly evaluations."""
+    folder, prune, export = expanded(config.store), config.prune, config.export
     if not (folder / "runs.db").exists():
-        raise InputError(f"store={store} holds no runs. Name the store of an earlier job.")
-    if prune is not None and (type(prune) not in (int, float) or prune < 0):
-        raise InputError(f"prune={prune} must be a number of days, or 0 for all runs.")
+        raise InputError(f"store={config.store} holds no runs. Name the store of an earlier job.")
     with closing(RunStore(folder)) as runs:
         done = "" if prune is None else f"Deleted {runs.prune(prune)} stored runs. "
         contents = runs.contents()

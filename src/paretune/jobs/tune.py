@@ -5,24 +5,31 @@ from typing import Any
 
 import pandas as pd
 
-from paretune.jobs.machinery.command import command
-from paretune.jobs.machinery.job import Job
-from paretune.jobs.machinery.outcome import Outcome
-from paretune.jobs.machinery.scoring import Scored
-from paretune.jobs.machinery.tuning_setup import Searched, Setup
+from paretune.jobs.command import job_command
+from paretune.jobs.job import Job
+from paretune.jobs.tuning_setup import Setup, TuneConfig
 from paretune.rating.standings import Standings
 from paretune.report.ratings import settings_text
 from paretune.report.tuning import SearchTables, tune_report
 from paretune.tuning import history
 from paretune.tuning.importance import importance_table
 from paretune.tuning.tuning import Tuning
+from paretune.workspace.outcome import Outcome
 
 
 @dataclass(kw_only=True)
 class Tuned(Outcome):
-    best: dict[str, Any]  # the active parameters of the winner, which is the default if nothing beat that
-    optimiser: dict[str, Any]  # all its settings, ready for `solve` or `rank`
-    verdict: str  # against the default: better, worse or unclear
+    """What `tune` returns. Each table is also the file of its name.
+
+    Attributes:
+        best: The active parameters of the winner, which is the default if nothing beat that.
+        optimiser: All its settings, ready for `solve` or `rank`.
+        verdict: Against the default: better, worse or unclear.
+    """
+
+    best: dict[str, Any]
+    optimiser: dict[str, Any]
+    verdict: str
     history: pd.DataFrame
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
@@ -34,7 +41,8 @@ class _Repetitions:
     def __init__(self, job: Job, tuning: Tuning) -> None:
         self._searches = tuning.searches
         self._children = [
-            job.child(f"search {s.number}", {"repetition": s.number}, "repetition") for s in self._searches
+            job.output.child(f"search {s.number}", {"repetition": s.number}, "repetition")
+            for s in self._searches
         ]
         self._logged = [0] * len(self._searches)
 
@@ -44,8 +52,8 @@ class _Repetitions:
             for lead in search.leads[self._logged[at] :]:
                 (share,) = history.panel_shares(search, [lead.candidate], panel)
                 values = {
-                    f"best.{key}": v
-                    for key, v in lead.candidate.parameters.items()
+                    f"best.{name}": v
+                    for name, v in lead.candidate.parameters.items()
                     if isinstance(v, int | float)
                 }
                 child.log(
@@ -77,37 +85,44 @@ def _against_default(standings: Standings, prefix: str = "") -> dict[str, float]
     return {f"{prefix}win_share_vs_default": result.win_share, f"{prefix}p_value_vs_default": result.p_value}
 
 
-@command
-def tune(job: Job, scored: Scored, searched: Searched) -> Tuned:
-    """Search an optimiser's parameters, and test the winner against the default on new seeds."""
-    setup = Setup(job, scored, searched)
+@job_command(TuneConfig)
+def tune(job: Job, config: TuneConfig) -> Tuned:
+    """Search an optimiser's parameters.
+
+    The winner is then tested against the default, on new seeds.
+
+    Examples:
+        >>> tuned = tune("zdt1", evaluations=2000, runs=5, tuner="race", budget=100)
+        >>> sorted(tuned.best)
+        ['crossover', 'mutation', 'population']
+    """
+    setup = Setup(job, config)
     scoring, space = setup.scoring, setup.target.space
-    plan = setup.tuner.plan(searched.budget, len(setup.problems), scored.runs)
-    closing_runs = 2 * scored.runs * len(scoring.problems)
+    plan = setup.tuner.plan(config.budget, len(setup.problems), config.runs)
+    closing_runs = 2 * config.runs * len(scoring.problems)
     tuning = Tuning(
-        setup.target, setup.problems, setup.tuner, plan, scoring.open(plan.runs + closing_runs), job.seed
+        setup.target, setup.problems, setup.tuner, plan, setup.open(plan.runs + closing_runs), job.config.seed
     )
 
-    job.runner.runs_after_deadline = plan.runs_to_choose + closing_runs
-    tuning.search(_Repetitions(job, tuning).log_new_generations)
-    job.runner.deadline = None
-    choice = setup.choose(tuning, job.folder)
+    with job.runner.leaving_time_for(plan.runs_to_choose + closing_runs):
+        tuning.search(_Repetitions(job, tuning).log_new_generations)
+    choice = setup.choose(tuning, job.output.folder)
     finalists = {name: setup.settings(parameters) for name, parameters in choice.finalists.items()}
     named = {"default": "default as a finalist"}
     scoring.log_players(choice.standings, choice.contest.indicators(), finalists, "finalist", named)
 
     rivals = {"tuned": choice.winner, "default": setup.default}
-    contest = tuning.meet(rivals, scoring.problems, scored.runs, "closing")
+    contest = tuning.meet(rivals, scoring.problems, config.runs, "closing")
     standings = contest.only(problems=[problem.name for problem in setup.problems]).standings()
     scoring.write_standings(standings)
     tables = scoring.write(contest, standings)
     seen = tables.indicators[tables.indicators.problem.isin([problem.name for problem in setup.problems])]
     scoring.log_players(standings, seen, {name: setup.settings(rivals[name]) for name in rivals}, "player")
-    verdict = standings.between("tuned", "default").verdict
-    returned = setup.default if verdict == "worse" else choice.winner
-    setup.write_best(returned, job.folder)
+    verdict, share = standings.between("tuned", "default")[["verdict", "win_share"]]
+    returned = setup.default if share < 0.5 else choice.winner
+    setup.write_best(returned, job.output.folder)
     best = {name: value for name, value in returned.items() if value is not None}
-    job.log(
+    job.output.log(
         _against_default(standings)
         | scoring.mean_indicators(seen, "tuned")
         | {"search_runs": choice.runs_spent}
@@ -118,11 +133,11 @@ def tune(job: Job, scored: Scored, searched: Searched) -> Tuned:
         finding = f"Nothing better than the default was found, so best.yaml holds it: {settings_text(best)}."
     else:
         finding = f"The winner has {settings_text(choice.winner)}. {_verdict(standings, 'on new seeds')}"
-        finding += " So best.yaml holds the default instead." * (verdict == "worse")
+        finding += " So best.yaml holds the default instead." * int(share < 0.5)
     if setup.tests:
         unseen = contest.only(problems=[problem.name for problem in setup.tests]).standings()
         scoring.write_standings(unseen, "test_")
-        job.log(_against_default(unseen, "test_"))
+        job.output.log(_against_default(unseen, "test_"))
         finding += "" if is_default else f" {_verdict(unseen, 'on the test problems')}"
     if setup.guessed:
         finding += (
@@ -134,11 +149,13 @@ def tune(job: Job, scored: Scored, searched: Searched) -> Tuned:
     finding += tables.caveats
 
     importance = pd.DataFrame({"parameter": space.names, "importance": float("nan")})
-    with job.extra("importance.csv"):
-        job.table("importance", importance := importance_table(tuning.searches))
+    with job.output.extra("importance.csv"):
+        job.output.table("importance", importance := importance_table(tuning.searches))
     logarithmic = [parameter.name for parameter in space.parameters if parameter.log]
     search = SearchTables(choice.history, choice.leaders, importance, best, logarithmic)
-    job.report(lambda: tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search))
+    job.output.report(
+        lambda: tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search)
+    )
     return Tuned(
         finding=finding,
         overview=standings.leaderboard,

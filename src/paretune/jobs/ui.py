@@ -1,20 +1,29 @@
 """The command `ui`."""
 
-from pathlib import Path
+from dataclasses import dataclass
+from typing import Annotated
 
-from paretune.base.errors import InputError
-from paretune.base.settings import conf
+from paretune.core.errors import InputError
+from paretune.core.settings import key
+from paretune.jobs.command import command
+from paretune.jobs.config import Config, File, JobConfig
 from paretune.tracking.location import Location
 from paretune.tracking.ui import serve
 
-_DEFAULTS = conf("", "ui")
+
+@dataclass
+class UiConfig(Config):
+    store: Annotated[File, key("the folder of the store")] = JobConfig.store
+    port: Annotated[int, key("on 127.0.0.1", ge=1, le=65_535)] = 5000
 
 
-def ui(store: str | Path = _DEFAULTS["store"], port: int = _DEFAULTS["port"]) -> None:
-    """Serve the MLflow UI on the store, on loopback, until interrupted."""
-    location = Location.of(store)
-    if not isinstance(port, int) or not 0 < port < 65_536:
-        raise InputError(f"port={port} must be a whole number from 1 to 65535.")
+@command(UiConfig)
+def ui(config: UiConfig) -> None:
+    """Open the MLflow UI on the store, on loopback.
+
+    It is served until it is interrupted.
+    """
+    location, port = Location.of(config.store), config.port
     if location.server and location.server.startswith("http"):
         raise InputError(f"MLFLOW_TRACKING_URI sends runs to {location}. Open that address, or unset it.")
     print(f"Starting the MLflow UI on {location} ...", flush=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.landscapes.correlation import spearman
 from paretune.landscapes.study import SAMPLE_KEYS, Study
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 
 
 def _centred_ranks(level: Array, copies: Array) -> Floats:

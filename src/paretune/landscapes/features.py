@@ -5,8 +5,8 @@ from typing import NamedTuple
 import moocore
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.errors import InputError
+from paretune.core.arrays import Array, Floats
+from paretune.core.errors import InputError
 from paretune.landscapes.correlation import edge_spearman, spearman
 from paretune.landscapes.feature_names import FEATURES, PAPER_FEATURES
 from paretune.landscapes.fronts import front_and_hull, hypervolumes

@@ -6,10 +6,10 @@ from zipfile import ZIP_DEFLATED
 import numpy as np
 import pandas as pd
 
-from paretune.base.digests import derive_seed
-from paretune.base.errors import JobError
+from paretune.core.digests import derive_seed
+from paretune.core.errors import JobError
 from paretune.landscapes.forest import FEWEST_TO_SPLIT, TRIED_SHARE
-from paretune.landscapes.prediction import Model, Protocol
+from paretune.landscapes.prediction import FittedForest, Protocol
 from paretune.runs.executors.executor import Pool
 from paretune.runs.task import Failure, Result, Task
 
@@ -25,7 +25,7 @@ def _fit(table: pd.DataFrame, target: pd.Series, trees: int, seed: int) -> Resul
     return {"packed": np.frombuffer(packed, np.uint8)}
 
 
-def packed_forests(models: Sequence[Model], protocol: Protocol, pool: Pool) -> Iterator[bytes]:
+def packed_forests(models: Sequence[FittedForest], protocol: Protocol, pool: Pool) -> Iterator[bytes]:
     """Each model as a skops file. These are not stored as runs, since their bytes never repeat."""
     futures = []
     for model in models:

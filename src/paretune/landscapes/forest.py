@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.chance import below
-from paretune.base.compiled import kernel, step
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel, step
+from paretune.kernels.intrinsics import trailing_zeros
+from paretune.kernels.rng import randint
 
 FEWEST_TO_SPLIT = 6  # distinct rows
 TRIED_SHARE = 1 / 3
@@ -47,7 +47,7 @@ class Forest(NamedTuple):
 def _bootstrap(tree: _Tree, state: Array) -> int:
     tree.draws[:] = 0.0
     for _ in range(len(tree.draws)):
-        tree.draws[uint64(below(state, len(tree.draws)))] += 1.0
+        tree.draws[uint64(randint(state, len(tree.draws)))] += 1.0
     distinct = 0
     for row in range(len(tree.draws)):
         tree.rows[uint64(distinct)] = row
@@ -95,7 +95,7 @@ def _best_split(table: _Table, tree: _Tree, rows: Array, size: float, state: Arr
     for drawn in range(len(features)):
         if drawn >= tried and best_cut:
             break
-        other = uint64(drawn + below(state, len(features) - drawn))
+        other = uint64(drawn + randint(state, len(features) - drawn))
         features[drawn], features[other] = features[other], features[drawn]
         cut = _best_cut(table, tree, rows, size, features[drawn])
         if cut & ~_PLACE > best_cut:

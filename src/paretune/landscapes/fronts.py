@@ -5,8 +5,8 @@ A group is a row of indices into `values`, in lexicographic order of those value
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel, step
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel, step
 
 
 @step

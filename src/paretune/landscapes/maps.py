@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.digests import digest
-from paretune.base.source import source_digest
+from paretune.core.arrays import Array, Floats
+from paretune.core.digests import digest
+from paretune.installation.source import source_digest
 from paretune.landscapes.comparisons import STATIC_TEMPORAL, TRUE_SURROGATE, rank_scaled
 from paretune.landscapes.study import SAMPLE_KEYS, Study
 from paretune.landscapes.tsne import descend, frames_of, shared_start

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.front import Front, KnownFront
+from paretune.core.problem import Problem
 from paretune.indicators.outliers import without_absurd_points
 from paretune.indicators.progress import performance
 from paretune.landscapes.feature_names import FEATURES
-from paretune.problems.problem import Front, KnownFront, Problem
 from paretune.rating.contest import fronts_table
+from paretune.runs.optimiser_runs import front_in
 from paretune.runs.task import Result
 
 KEYS = ["problem", "surrogate", "run"]
@@ -76,7 +78,7 @@ def progress_table(
 
 
 def fronts_of(runs: Sequence[Observed]) -> pd.DataFrame:
-    return fronts_table((*run[:3], Front(run.result["objectives"], run.result["solutions"])) for run in runs)
+    return fronts_table((*run[:3], front_in(run.result)) for run in runs)
 
 
 def switches_table(runs: Sequence[Observed]) -> pd.DataFrame:

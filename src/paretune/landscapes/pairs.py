@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel, step
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel, step
 
 _TILE = 128  # points that stay in the fastest cache while all later points are measured against them
 

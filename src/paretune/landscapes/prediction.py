@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Array
-from paretune.base.digests import derive_seed, digest
-from paretune.base.source import source_digest
+from paretune.core.arrays import Array
+from paretune.core.digests import derive_seed, digest
+from paretune.installation.source import source_digest
 from paretune.landscapes.cases import Case, base_functions
 from paretune.landscapes.resampling import Split, random_split, score_splits
 from paretune.runs.runner import Runner
@@ -31,7 +31,7 @@ class Protocol(NamedTuple):
     seed: int
 
 
-class Model(NamedTuple):
+class FittedForest(NamedTuple):
     case: Case
     importances: dict[str, float]  # of the chosen features, the most important first
     scores: dict[str, float]
@@ -91,7 +91,7 @@ def _summary(prefix: str, r2: Array) -> dict[str, float]:
     return {f"{prefix}_mean": r2.mean(), f"{prefix}_median": np.median(r2), f"{prefix}_error": r2.std(ddof=1)}
 
 
-def _model(unseen_trial: _Trial, case: Case, chosen: list[str], *results: dict[str, Array]) -> Model:
+def _model(unseen_trial: _Trial, case: Case, chosen: list[str], *results: dict[str, Array]) -> FittedForest:
     ours, unseen, papers = results
     variance = case.target.var(ddof=0)
     scores = dict.fromkeys(SCORES, np.nan)
@@ -103,10 +103,10 @@ def _model(unseen_trial: _Trial, case: Case, chosen: list[str], *results: dict[s
         scores["unseen_r2"] = 1 - np.average(unseen["errors"], weights=sizes) / variance
         scores["unseen_baseline_r2"] = 1 - np.average(unseen["baseline_errors"], weights=sizes) / variance
     importances = pd.Series(np.median(papers["importances"], axis=0), chosen)
-    return Model(case, importances.sort_values(ascending=False, kind="stable").to_dict(), scores)
+    return FittedForest(case, importances.sort_values(ascending=False, kind="stable").to_dict(), scores)
 
 
-def score_cases(cases: list[Case], protocol: Protocol, runner: Runner) -> list[Model]:
+def score_cases(cases: list[Case], protocol: Protocol, runner: Runner) -> list[FittedForest]:
     """Ours eliminates features inside each split. The paper's pools those choices and reuses the splits."""
     seeds = [derive_seed(protocol.seed, "split", number) for number in range(protocol.resamples)]
     splits = {
@@ -141,7 +141,7 @@ def score_cases(cases: list[Case], protocol: Protocol, runner: Runner) -> list[M
     return [_model(*parts) for parts in zip(unseen, cases, chosen, *results, strict=True)]
 
 
-def models_table(models: list[Model]) -> pd.DataFrame:
+def models_table(models: list[FittedForest]) -> pd.DataFrame:
     rows = [
         (
             *model.case[:3],
@@ -157,6 +157,6 @@ def models_table(models: list[Model]) -> pd.DataFrame:
     )
 
 
-def importances_table(models: list[Model]) -> pd.DataFrame:
+def importances_table(models: list[FittedForest]) -> pd.DataFrame:
     rows = [(*model.case[:3], *entry) for model in models for entry in model.importances.items()]
     return pd.DataFrame(rows, columns=["surrogate", "sample", "pool", "feature", "importance"])

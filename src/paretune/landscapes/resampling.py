@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.chance import new_state
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.rng import new_state
 from paretune.landscapes.forest import Forest, grow_forest
 
 TEST_SHARE = 0.2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from paretune.base.errors import InputError, unknown
+from paretune.core.errors import InputError, unknown
 from paretune.io.tables import ROW_NAMES, cell_error, labels, numbers, read_table, tidy_name
 from paretune.landscapes.feature_names import PAPER_FEATURES
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel
 
 _BISECTIONS = 40
 _EARLY_EPOCHS, _EXAGGERATION = 250, 12.0

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
@@ -12,140 +12,136 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from filelock import FileLock
+from numpy.typing import ArrayLike
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError
-from paretune.base.settings import conf
+from paretune.core.arrays import Floats
+from paretune.core.digests import DEFAULT_SEED
+from paretune.core.errors import InputError
+from paretune.core.front import Evaluation, Front
+from paretune.core.problem import Names, Problem
+from paretune.io.evaluations import given_designs, given_evaluations, read_evaluations
 from paretune.io.paths import expanded
-from paretune.io.samples import columns_by_name
-from paretune.optimisers.ask_tell_state import FORMAT_VERSION, Evaluation, State
+from paretune.optimisers.ask_tell_state import FORMAT_VERSION, State, Told
+from paretune.optimisers.surrogate.search import SurrogateSearch
 from paretune.optimisers.surrogate_rvea import MOST_IN_BATCH, SurrogateRvea
-from paretune.optimisers.surrogate_search import Search
-from paretune.optimisers.surrogate_start import check_within, read_evaluations
-from paretune.problems.own import checked_box, checked_objectives, maximised_indices
-from paretune.problems.problem import Front
+from paretune.problems.own import variables_of
 
 ROUNDING = 1e-3  # a told point answers a pending one that is within this share of each variable's range
 
 
 def _optimiser(settings: dict[str, Any]) -> SurrogateRvea:
-    return SurrogateRvea.checked(conf("optimiser", "surrogate_rvea") | settings, "")
+    return SurrogateRvea.checked({key: value for key, value in settings.items() if key != "kind"}, "")
 
 
 def _new_state(
     lower: Any = None,
     upper: Any = None,
     dimension: int | None = None,
-    objectives: int = 2,
-    maximise: Sequence[int] = (),
-    seed: int = conf("", "common")["seed"],
+    variables: Any = None,
+    objectives: Names = 2,
+    constraints: Names = 0,
+    maximise: Sequence[int | str] = (),
+    seed: int = DEFAULT_SEED,
     **settings: Any,
 ) -> State:
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed={seed!r} must be a whole number from 0.")
-    low, high = checked_box(lower, upper, dimension, "A new AskTell")
-    count, optimiser = checked_objectives(objectives, "AskTell"), _optimiser(settings)
-    optimiser.new_search(low, high, count, seed)
+    named = variables if isinstance(variables, Mapping) else None  # A list names the columns of a box.
+    problem = Problem(
+        "AskTell",
+        variables_of(named, lower, upper, dimension, "A new AskTell"),
+        objectives,
+        maximise,
+        constraints,
+    )
+    optimiser = _optimiser(settings | {"variables": None if named else variables})
+    optimiser.check(problem, 0)
     try:
         plain = json.loads(json.dumps(optimiser.settings()))
     except TypeError:
         raise InputError(
             "AskTell keeps its settings as text. Name your surrogate as 'module:object'."
         ) from None
-    numbers = [index + 1 for index in maximised_indices(maximise, count, "AskTell")]
-    box = {"lower": low.tolist(), "upper": high.tolist()}
-    return State(format=FORMAT_VERSION, **box, objectives=count, maximise=numbers, seed=seed, settings=plain)
+    return State(
+        format=FORMAT_VERSION,
+        lower=problem.lower.tolist(),
+        upper=problem.upper.tolist(),
+        variables=json.loads(json.dumps(problem.variables.description())) if named else {},
+        objectives=problem.objectives,
+        objective_names=[] if isinstance(objectives, Integral) else list(problem.objective_names),
+        constraint_names=list(problem.constraint_names),
+        maximise=[index + 1 for index in problem.maximised],
+        seed=seed,
+        settings=plain,
+    )
+
+
+def _arguments(state: State) -> dict[str, Any]:
+    """What would start this state."""
+    settings = dict(_optimiser(state.settings))
+    shape = (
+        {"variables": state.variables} if state.variables else {"lower": state.lower, "upper": state.upper}
+    )
+    names = {"objectives": state.objective_names or state.objectives, "constraints": state.constraint_names}
+    return settings | shape | names | {"maximise": state.maximise, "seed": state.seed, "initial": None}
 
 
 def _check_same(path: Path, state: State, given: dict[str, Any]) -> None:
-    def flat(one: State) -> dict[str, Any]:
-        return (
-            conf("optimiser", "surrogate_rvea")
-            | one.settings
-            | one.model_dump(include={"lower", "upper", "objectives", "maximise", "seed"})
-        )
-
-    stored = {key: value for key, value in flat(state).items() if key != "initial"}
+    stored = _arguments(state)
+    box: dict[str, Any] = {} if state.variables else {"dimension": len(state.lower)}
     # The file alone never makes us import code.
     if "surrogate" not in given and re.search(
         r'"[^"]*\w:[^"]*"', json.dumps(state.settings.get("surrogate"))
     ):
         raise InputError(f"{path} uses your code. Repeat surrogate={stored['surrogate']!r} to open it.")
-    stored_and_given: dict[str, Any] = stored | {"dimension": len(state.lower)} | given
-    wanted = flat(_new_state(**stored_and_given))
-    for key in (key for key in stored if wanted[key] != stored[key]):
+    if given.get("objectives") == state.objectives:
+        given = given | {"objectives": stored["objectives"]}
+    elif not state.objective_names and np.shape(given.get("objectives", 0)) == (state.objectives,):
+        stored["objectives"] = state.objective_names = list(
+            given["objectives"]
+        )  # Format 1 did not keep them.
+    wanted = _arguments(_new_state(**stored | box | given))
+    for key in (key for key in stored if json.dumps(wanted.get(key)) != json.dumps(stored[key])):
         raise InputError(
             f"{path} was started with {key}={stored[key]}. Leave '{key}' out, or name a new file."
         )
 
 
-def _rows(given: Any, width: int, name: str) -> Floats:
-    try:
-        rows = np.atleast_2d(np.array(given, float))
-    except (TypeError, ValueError):
-        rows = np.empty(0)
-    if rows.ndim != 2 or rows.shape[1] != width:
-        raise InputError(f"tell needs {name} as rows of {width} numbers.")
-    return rows
-
-
-def _search(state: State) -> Search:
+def _search(state: State) -> SurrogateSearch:
     """A search that follows from the file alone, so that it cannot matter when the file was opened."""
-    lower, upper, told = np.array(state.lower), np.array(state.upper), state.evaluations
-    search = _optimiser(state.settings).new_search(lower, upper, state.objectives, state.seed)
+    search = _optimiser(state.settings).new_search(state.problem(), 0, state.seed)
     search.model.switches = tuple(switch for _, switch in state.switches)
     search.pending = state.pending
-    for point in [*state.pending, *(one.asked for one in told)]:
+    for point in [*state.pending, *state.cancelled, *(one.asked for one in state.evaluations)]:
         search.archive.claim(np.array(point))
-    if told:
-        values = np.array([one.values or [np.nan] * state.objectives for one in told])
-        values[:, [number - 1 for number in state.maximise]] *= -1
-        search.archive.add(
-            np.array([one.point for one in told]), values, np.array([one.violation for one in told])
-        )
+    search.tell(state.told())
     return search
 
 
-def _told(state: State, points: Any, values: Any, violations: Any) -> tuple[Floats, Floats, Floats]:
-    """What `tell` was given, as arrays. Tables are matched by their columns' names, and by their index."""
-    if values is None:
-        values = points
-        violations = points.get("violation") if violations is None and hasattr(points, "get") else violations
-    elif violations is None and isinstance(values, pd.DataFrame):
-        violations = values.get("violation")
-    if isinstance(points, pd.DataFrame) and points.index.is_unique:
-        values, violations = (
-            one.loc[points.index]
-            if isinstance(one, pd.DataFrame | pd.Series)
-            and one.index.sort_values().equals(points.index.sort_values())
-            else one
-            for one in (values, violations)
-        )
-    variables, objectives = state.column_names()
-    points = _rows(columns_by_name(points, variables, "points"), len(variables), "points")
-    values = _rows(columns_by_name(values, objectives, "values"), len(objectives), "values")
-    violations = _rows(np.reshape(0 if violations is None else violations, (-1, 1)), 1, "violations")[:, 0]
-    if len(values) != len(points) or len(violations) not in (1, len(points)):
-        raise InputError(f"tell has {len(points)} points, so it needs as many rows of values or violations.")
-    check_within(points, np.array(state.lower), np.array(state.upper), "tell")
-    return points, values, np.resize(violations, len(points))
+def _take_pending(state: State, point: list[float], problem: Problem) -> list[float] | None:
+    """Remove the pending point that this one stands for, if there is one."""
+    reach = ROUNDING * (problem.upper - problem.lower) * (problem.variables.types == "real")
+    gaps = np.abs(np.reshape(state.pending, (-1, len(point))) - point)
+    near = np.flatnonzero((gaps <= reach).all(axis=1))
+    return state.pending.pop(near[gaps[near].sum(axis=1).argmin()]) if len(near) else None
 
 
-def _record(state: State, points: Floats, values: Floats, violations: Floats) -> None:
+def _record(state: State, evaluation: Evaluation) -> None:
     """New results for a point take the place of its earlier ones, which move to `corrected`."""
-    earlier = defaultdict(list)
+    earlier, problem, told = defaultdict(list), state.problem(), []
     for one in state.evaluations:
         earlier[tuple(one.point)].append(one)
-    reach, told = ROUNDING * (np.array(state.upper) - state.lower), []
-    for point, row, violation in zip(points.tolist(), values, violations, strict=True):
-        if same := earlier.get(tuple(point)):
-            asked = same[0].asked
-        else:
-            gaps = np.abs(np.reshape(state.pending, (-1, len(point))) - point)
-            near = np.flatnonzero((gaps <= reach).all(axis=1))
-            asked = state.pending.pop(near[gaps[near].sum(axis=1).argmin()]) if len(near) else point
-        result = (row.tolist(), float(violation)) if np.isfinite([*row, violation]).all() else (None, 0.0)
-        told.append(Evaluation(point=point, asked=asked, values=result[0], violation=result[1]))
+    shown, succeeded = problem.as_shown(evaluation.F), evaluation.succeeded
+    for row, point in enumerate(evaluation.X.tolist()):
+        asked = (
+            same[0].asked
+            if (same := earlier.get(tuple(point)))
+            else _take_pending(state, point, problem) or point
+        )
+        told.append(one := Told(point=point, asked=asked, values=None, violation=0))
+        if succeeded[row]:
+            one.values, one.violation = shown[row].tolist(), float(evaluation.violation[row])
+            one.constraints = (np.isfinite(evaluation.G[row]).all() and evaluation.G[row].tolist()) or None
     superseded = [
         old
         for point in dict.fromkeys(tuple(one.point) for one in told)
@@ -159,38 +155,78 @@ def _record(state: State, points: Floats, values: Floats, violations: Floats) ->
 
 def _add_initial(state: State, initial: Any) -> None:
     if isinstance(initial, pd.DataFrame):
-        points, values, violations = _told(state, initial, None, None)
+        evaluation = given_evaluations(initial, None, None, state.problem(), state.variable_names())
     else:
-        names = state.objective_names, state.settings.get("variables")
-        box = np.array(state.lower), np.array(state.upper)
-        points, values, given = read_evaluations(Path(initial), *names, *box, state.objectives)
-        violations = np.zeros(len(points)) if given is None else given
+        evaluation = read_evaluations(
+            expanded(initial), state.problem(), None, state.settings.get("variables")
+        )
     known = {tuple(one.point) for one in state.evaluations}
-    new = np.array([tuple(point) not in known for point in points.tolist()])
-    _record(state, points[new], values[new], violations[new])
+    _record(
+        state, evaluation.rows(np.array([tuple(point) not in known for point in evaluation.X.tolist()], bool))
+    )
+
+
+def _design_table(state: State, points: Floats) -> pd.DataFrame:
+    columns = zip(state.variable_names(), state.problem().variables.columns(points).values(), strict=True)
+    return pd.DataFrame({name: own if own.ndim == 1 else own.tolist() for name, own in columns})
+
+
+def _as_asked(state: State, points: Floats) -> Any:
+    return _design_table(state, points) if state.variables else points
 
 
 class AskTell:
-    """A search whose state is the file `path`. Each call reads and writes it, under a lock.
+    """A search whose state is a file. Each call reads and writes it, under a lock.
 
-    A new file needs `lower` and `upper`. It also takes `dimension`, `objectives` (a count), `maximise`
-    (objectives by number, from 1), `seed`, and the keys of surrogate_rvea; `surrogate` starts as `adaptive`.
-    The evaluations in the table `initial` are told, unless the file has their points already.
-    An existing file needs nothing else, and refuses settings that differ from its own.
+    A new file needs `variables`, or `lower` and `upper`. An existing file needs nothing but its path, and
+    refuses settings that differ from its own.
+
+    Args:
+        path: The file.
+        lower: The least value of each variable.
+        upper: The greatest.
+        dimension: The number of variables, where the bounds are single numbers.
+        variables: Named variables as in a problem, or a name for each one between `lower` and `upper`.
+        objectives: Their names, or how many there are. Two by default.
+        constraints: Their names, or how many there are. Each holds at 0 or below.
+        maximise: The objectives to maximise, by name or by number from 1.
+        initial: A table of evaluations to tell, unless the file has their points already.
+        seed: Fixes every random choice.
+        **settings: The keys of the optimiser surrogate_rvea.
+
+    Examples:
+        >>> variables = {"width": [1.0, 4.0], "bends": [0, 5]}
+        >>> search = AskTell("pipe.json", variables=variables, objectives=["cost", "loss"])
+        >>> designs = search.ask(4)
+        >>> search.tell(designs.assign(cost=designs.width + designs.bends, loss=1 / designs.width))
+        >>> list(search.front())
+        ['width', 'bends', 'cost', 'loss', 'violation']
     """
 
-    def __init__(self, path: str | Path, lower: Any = None, upper: Any = None, **settings: Any) -> None:
+    def __init__(
+        self,
+        path: str | Path,
+        lower: ArrayLike | None = None,
+        upper: ArrayLike | None = None,
+        *,
+        dimension: int | None = None,
+        variables: Mapping[str, Any] | Sequence[str] | None = None,
+        objectives: Names | None = None,
+        constraints: Names | None = None,
+        maximise: Sequence[int | str] | None = None,
+        initial: str | Path | pd.DataFrame | None = None,
+        seed: int | None = None,
+        **settings: Any,
+    ) -> None:
         self.path = expanded(path).resolve()
-        given = {key: value for key, value in {"lower": lower, "upper": upper}.items() if value is not None}
-        initial = settings.pop("initial", None)
-        columns = settings.pop("objectives") if isinstance(settings.get("objectives"), list | tuple) else None
-        settings |= {"objectives": len(columns)} if columns else {}
+        shape = {"lower": lower, "upper": upper, "dimension": dimension, "variables": variables, "seed": seed}
+        shape |= {"objectives": objectives, "constraints": constraints, "maximise": maximise}
+        given: dict[str, Any] = {key: value for key, value in shape.items() if value is not None} | settings
         with self._turn():
             if exists := self.path.exists():
-                _check_same(self.path, state := State.read(self.path), given | settings)
+                _check_same(self.path, state := State.read(self.path), given)
             else:
-                state = _new_state(**given, **settings)
-                state.objective_names = list(columns or ())
+                state = _new_state(**given)
             if initial is not None:
                 _add_initial(state, initial)
             if initial is not None or not exists:
@@ -204,8 +240,12 @@ class AskTell:
         except OSError as error:
             raise InputError(f"Cannot write {self.path}: {error.strerror or error}.") from None
 
-    def ask(self, count: int | None = None) -> Floats:
-        """New points, one per row: `count` of them, or else `batch`. None was asked or told before."""
+    def ask(self, count: int | None = None) -> Any:
+        """New points, one per row, in a DataFrame for named variables and else in an array.
+
+        Args:
+            count: How many; `batch` by default. None of them was asked or told before.
+        """
         if count is not None and not (isinstance(count, Integral) and 1 <= count <= MOST_IN_BATCH):
             raise InputError(f"ask gives 1 to {MOST_IN_BATCH:,} points, not {count!r}.")
         with self._turn():
@@ -218,40 +258,65 @@ class AskTell:
                 (len(state.evaluations), new) for new in search.model.switches[len(state.switches) :]
             ]
             state.write(self.path)
-        return points
+        return _as_asked(state, points)
 
     def tell(self, points: Any, values: Any = None, violations: Any = None) -> None:
-        """Record evaluations, asked for or not, in any order. NaN marks a failure.
+        """Record evaluations, asked for or not, in any order. Telling a point again corrects it.
 
-        A violation above 0 marks a point as infeasible. Tables are read by their columns' names, and one
-        table may hold everything. Telling a point again corrects it.
+        Args:
+            points: A row per point. A table is read by its columns' names, and may hold the values too.
+            values: The objectives, and then any constraints. NaN marks a failure.
+            violations: In place of constraints: above 0 for an infeasible point.
         """
         with self._turn():
             state = State.read(self.path)
-            _record(state, *_told(state, points, values, violations))
+            _record(
+                state, given_evaluations(points, values, violations, state.problem(), state.variable_names())
+            )
             state.write(self.path)
 
-    def pending(self) -> Floats:
-        """The points that were asked for and not yet told."""
+    def cancel(self, points: Any = None) -> None:
+        """Give up pending points, so that the search no longer counts on their results.
+
+        Args:
+            points: Some of those that `pending` gives; all by default.
+        """
+        with self._turn():
+            problem = (state := State.read(self.path)).problem()
+            given = (
+                state.pending
+                if points is None
+                else given_designs(points, problem, state.variable_names()).tolist()
+            )
+            for number, point in enumerate(list(given), 1):
+                if not (asked := _take_pending(state, point, problem)):
+                    raise InputError(f"Point {number} is not pending, so it cannot be cancelled.")
+                state.cancelled.append(asked)
+            state.write(self.path)
+
+    def pending(self) -> Any:
+        """The points that were asked for and not yet told, as `ask` gave them."""
         state = State.read(self.path)
-        return np.reshape(state.pending, (-1, len(state.lower)))
+        return _as_asked(state, np.reshape(state.pending, (-1, len(state.lower))))
 
     def evaluations(self) -> pd.DataFrame:
-        """All that was told, as x1, ..., f1, ..., violation. The objectives of a failure are missing."""
+        """All that was told: variables, objectives, constraints and violation.
+
+        A failure has no objectives.
+        """
         state = State.read(self.path)
-        variables, objectives = state.column_names()
-        rows = [
-            [*one.point, *(one.values or [np.nan] * state.objectives), one.violation]
-            for one in state.evaluations
-        ]
-        return pd.DataFrame(rows, columns=[*variables, *objectives, "violation"], dtype=float)
+        problem, told = state.problem(), state.told()
+        names = [*problem.objective_names, *problem.constraint_names, "violation"]
+        values = pd.DataFrame(
+            np.column_stack([problem.as_shown(told.F), told.G, told.violation]), columns=names
+        )
+        return _design_table(state, told.X).join(values)
 
     def front(self) -> pd.DataFrame:
         """The feasible, non-dominated rows of `evaluations`."""
-        state, table = State.read(self.path), self.evaluations()
-        values = table[state.column_names()[1]].to_numpy(copy=True)
-        values[:, [number - 1 for number in state.maximise]] *= -1
-        return table.iloc[Front.of(values, np.arange(len(table)), table["violation"].to_numpy()).solutions]
+        told = State.read(self.path).told()
+        feasible = np.flatnonzero(told.violation <= 0)
+        return self.evaluations().iloc[Front.of(told.F[feasible], feasible).solutions]
 
     def switches(self) -> pd.DataFrame:
         """When each model of `adaptive` took charge of each objective, and on what evidence."""

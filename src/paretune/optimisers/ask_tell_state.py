@@ -4,9 +4,13 @@ import os
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError, model_validator
 
-from paretune.base.errors import InputError, check_format
+from paretune.core.errors import InputError, check_format
+from paretune.core.front import Evaluation
+from paretune.core.problem import Problem
+from paretune.core.variables import Variables
 from paretune.io.text import read_text
 from paretune.surrogates.surrogate import Switch
 
@@ -17,11 +21,12 @@ class _Plain(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class Evaluation(_Plain):
+class Told(_Plain):
     point: list[float]
     asked: list[float]  # the point as it was proposed, before the user rounded it
     values: list[float] | None  # None if it failed
     violation: float
+    constraints: list[float] | None = None  # None where only their sum is known
 
 
 class State(_Plain):
@@ -33,9 +38,12 @@ class State(_Plain):
     seed: NonNegativeInt
     settings: dict[str, Any]
     pending: list[list[float]] = []
-    evaluations: list[Evaluation] = []
-    corrected: list[Evaluation] = []  # what was told before a correction, so that nothing is lost
+    cancelled: list[list[float]] = []
+    evaluations: list[Told] = []
+    corrected: list[Told] = []  # what was told before a correction, so that nothing is lost
+    variables: dict[str, Any] = {}  # named ones, whose columns `lower` and `upper` then bound
     objective_names: list[str] = []
+    constraint_names: list[str] = []
     switches: list[tuple[int, Switch]] = []  # each after so many evaluations
 
     @model_validator(mode="after")
@@ -46,10 +54,27 @@ class State(_Plain):
             raise ValueError("a point or its values have the wrong length")
         return self
 
-    def column_names(self) -> tuple[list[str], list[str]]:
-        """Of the variables and of the objectives."""
-        variables = self.settings.get("variables") or [f"x{at + 1}" for at in range(len(self.lower))]
-        return variables, self.objective_names or [f"f{at + 1}" for at in range(self.objectives)]
+    def problem(self) -> Problem:
+        variables = self.variables or Variables.box(self.lower, self.upper)
+        return Problem(
+            "the AskTell",
+            variables,
+            self.objective_names or self.objectives,
+            self.maximise,
+            self.constraint_names,
+        )
+
+    def variable_names(self) -> list[str]:
+        return self.settings.get("variables") or self.problem().variables.names
+
+    def told(self) -> Evaluation:
+        """All evaluations, with every objective minimised."""
+        told, widths = self.evaluations, (len(self.lower), self.objectives, len(self.constraint_names))
+        X, F, G = (
+            np.reshape([getattr(one, part) or [np.nan] * width for one in told], (len(told), width))
+            for part, width in zip(("point", "values", "constraints"), widths, strict=True)
+        )
+        return Evaluation(X, self.problem().as_shown(F), G, np.array([one.violation for one in told]))
 
     @classmethod
     def read(cls, path: Path) -> Self:

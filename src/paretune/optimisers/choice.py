@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from paretune.base.errors import InputError, check_format
-from paretune.base.package import choices
+from paretune.core.errors import InputError, check_format
 from paretune.external import user_code
+from paretune.installation.package import choices
 from paretune.io.mappings import read_mapping
 from paretune.io.paths import expanded, is_run_id
-from paretune.optimisers.foreign import with_parameters
+from paretune.optimisers.external import with_parameters
 from paretune.optimisers.optimiser import Optimiser
 
 FORMAT_VERSION = 2  # of best.yaml
@@ -44,6 +44,8 @@ def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
         return _settings(changes.pop("kind", "moead"), fetch) | changes
     if is_saved(given):
         return _saved_settings(fetch(given, "best.yaml"))
+    if Optimiser.covers(given):
+        return {"kind": given}
     if callable(given) or ":" in str(given) or str(given).endswith(".py"):
         from_pymoo = any(
             cls.__module__.startswith("pymoo.") for cls in getattr(user_code.load(given), "__mro__", ())
@@ -56,7 +58,7 @@ def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
 
 def create_optimiser(given: Any, fetch: Fetch) -> Optimiser:
     """From a name, a function, a pymoo class, a saved winner, or a mapping with such a `kind`."""
-    return given if isinstance(given, Optimiser) else Optimiser.create(_settings(given, fetch))
+    return Optimiser.create(_settings(given, fetch))
 
 
 def saved_default(path: Path) -> dict[str, Any]:

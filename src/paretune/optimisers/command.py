@@ -2,32 +2,28 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-import numpy as np
-
-from paretune.base.digests import digest, file_digest
-from paretune.base.errors import InputError
+from paretune.core.digests import digest, file_digest
+from paretune.core.errors import InputError
+from paretune.core.front import Front
+from paretune.core.problem import Problem
+from paretune.core.settings import key
 from paretune.external import programs
-from paretune.optimisers import foreign
-from paretune.optimisers.meter import Meter
-from paretune.optimisers.optimiser import Returned
-from paretune.problems.own import Instance
-from paretune.problems.problem import Problem
+from paretune.optimisers import external
+from paretune.optimisers.loop import Loop
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, float):  # Like irace, we never pass an exponent.
-        return np.format_float_positional(value, trim="0")
-    return str(value).lower() if isinstance(value, bool) else str(value)
+class Command(external.External):
+    """Your program, which prints one objective vector per line. Any other key is one of its parameters."""
 
-
-class Command(foreign.Foreign):
     reads_instances: ClassVar[bool] = True
     takes_only_instances: ClassVar[bool] = True
 
-    command: str
-    switches: dict[str, str]
+    command: Annotated[
+        str, key("such as 'python solver.py {problem} {seed} {parameters}'; {evaluations} works too")
+    ]
+    switches: Annotated[dict[str, str], key('by parameter, where it is not "--name "')] = {}
 
     def program(self) -> programs.Program:
         return programs.Program.of(self.command, "optimiser.command")
@@ -46,7 +42,7 @@ class Command(foreign.Foreign):
             raise InputError(
                 f"optimiser.command needs {{parameters}}, or '{min(unused)}' would not reach the program."
             )
-        if not isinstance(problem, Instance):
+        if problem.reference is None:
             raise InputError(f"A program takes problems as files or names, and {problem.name} is neither.")
 
     def _switched_parameters(self) -> list[str]:
@@ -56,26 +52,30 @@ class Command(foreign.Foreign):
             switch = self.switches.get(name, f"--{name} ")
             words = switch.split()
             if not words:
-                arguments += _text(value).split()  # As in irace, such a value is itself a switch.
+                arguments += programs.as_argument(
+                    value
+                ).split()  # As in irace, such a value is itself a switch.
             elif switch[-1].isspace():
-                arguments += [*words, _text(value)]
+                arguments += [*words, programs.as_argument(value)]
             else:
-                arguments += [*words[:-1], words[-1] + _text(value)]
+                arguments += [*words[:-1], words[-1] + programs.as_argument(value)]
         return arguments
 
-    def search(self, meter: Meter, seed: int) -> Returned:
+    def drive(self, loop: Loop, seed: int) -> Front:
         values: dict[str, Any] = {
-            name: [] if v is None else _text(v) for name, v in self.all_parameters().items()
+            name: [] if v is None else programs.as_argument(v) for name, v in self.all_parameters().items()
         }
-        values |= {"problem": meter.reference, "seed": str(seed), "evaluations": str(meter.budget)}
+        values |= {"problem": loop.problem.reference, "seed": str(seed), "evaluations": str(loop.budget)}
         arguments = programs.substitute(
             programs.split(self.command, "optimiser.command"),
             values | {"parameters": self._switched_parameters()},
         )
-        return foreign.checked_rows(programs.run_program(arguments, self.timeout), None, meter.problem)
+        return loop.front(
+            *external.checked_rows(programs.run_program(arguments, self.timeout), None, loop.problem)
+        )
 
     def time_limit(self) -> None:
-        """The program is ended by `search` itself, which keeps its error output."""
+        """The program is ended by `drive` itself, which keeps its error output."""
 
     def user_files(self) -> list[Path]:
         return self.program().files + super().user_files()
@@ -84,4 +84,4 @@ class Command(foreign.Foreign):
         return digest(super().version(), file_digest(self.program().executable))
 
     def declaring(self, switches: Mapping[str, str]) -> Self:
-        return self.checked(self.settings() | {"switches": self.switches | dict(switches)}, "optimiser.")
+        return self.checked(dict(self) | {"switches": self.switches | dict(switches)}, "optimiser.")

@@ -3,26 +3,29 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from paretune.base.digests import digest
-from paretune.base.errors import InputError
+from paretune.core.digests import digest
+from paretune.core.errors import InputError
+from paretune.core.front import Front
+from paretune.core.problem import Problem
+from paretune.core.settings import key
 from paretune.external import user_code
-from paretune.optimisers import foreign
-from paretune.optimisers.meter import Meter
-from paretune.optimisers.optimiser import Returned
-from paretune.problems.own import Instance
-from paretune.problems.problem import Problem
+from paretune.optimisers import external
+from paretune.optimisers.loop import Loop
 
 
-class Function(foreign.Foreign):
-    """`function(problem, evaluations, seed, **parameters)` returns objectives, or (objectives, solutions)."""
+class Function(external.External):
+    """Your function(problem, evaluations, seed, **parameters). Any other key is one of its parameters.
+
+    It returns rows of objectives, or those and their solutions.
+    """
 
     reads_instances: ClassVar[bool] = True
 
-    function: Callable | str
+    function: Annotated[Callable | str, key("module:function")]
 
     def check(self, problem: Problem, evaluations: int) -> None:
         try:
@@ -38,12 +41,12 @@ class Function(foreign.Foreign):
         parameters = list(inspect.signature(user_code.load(self.function)).parameters.values())[3:]
         return {p.name: p.default for p in parameters if p.default is not p.empty} | self.active_parameters()
 
-    def search(self, meter: Meter, seed: int) -> Returned:
-        given = meter.reference if isinstance(meter.problem, Instance) else meter
-        result = user_code.load(self.function)(given, meter.budget, seed, **self.keywords())
-        has_solutions = isinstance(result, tuple) and len(result) == 2 and np.ndim(result[0]) == 2
+    def drive(self, loop: Loop, seed: int) -> Front:
+        given = loop.metered() if loop.problem.reference is None else loop.problem.reference
+        result = user_code.load(self.function)(given, loop.budget, seed, **self.keywords())
+        has_solutions = isinstance(result, tuple | list) and len(result) == 2 and np.ndim(result[0]) == 2
         objectives, solutions = result if has_solutions else (result, None)
-        return foreign.checked_rows(objectives, solutions, meter.problem)
+        return loop.front(*external.checked_rows(objectives, solutions, loop.problem))
 
     def label(self) -> str:
         return user_code.name_of(self.function)

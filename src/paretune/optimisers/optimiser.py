@@ -1,67 +1,111 @@
 """The interface of every optimiser."""
 
 import random
-from abc import abstractmethod
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.settings import Component
-from paretune.base.source import source_digest
+from paretune.core.errors import InputError
+from paretune.core.front import Front
+from paretune.core.problem import Problem
+from paretune.core.variables import VariableType
+from paretune.external.component import Component
 from paretune.external.programs import Program
-from paretune.optimisers.meter import Meter
-from paretune.problems.problem import Front, Problem
-
-Returned = tuple[Floats, Array | None]  # rows of objectives, and perhaps the solution behind each
-
-
-def seed_global_generators(seed: int) -> None:
-    """For a user's code that draws from them."""
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
+from paretune.installation.package import choices, conf
+from paretune.optimisers.loop import Loop, Search
 
 
 class Optimiser(Component):
-    """An algorithm with its parameters. Its fields are the keys of its file in conf/optimiser."""
+    """An algorithm with its parameters, which are its fields. A subclass defines `new_search`.
+
+    Attributes:
+        variable_types: The types of variable that it can search. Other problems are refused before any work.
+        default_space: What `tune` searches unless it is given a space.
+
+    Examples:
+        >>> import paretune
+        >>> class Draws(paretune.Search):
+        ...     def __init__(self, problem, batch, seed):
+        ...         self.problem, self.batch, self.rng = problem, batch, np.random.default_rng(seed)
+        ...
+        ...     def ask(self, left):
+        ...         shape = (min(self.batch, left), len(self.problem.lower))
+        ...         return self.rng.uniform(self.problem.lower, self.problem.upper, shape)
+        ...
+        ...     def tell(self, evaluation):
+        ...         pass
+        >>> class RandomSearch(paretune.Optimiser):
+        ...     batch: int = 10
+        ...
+        ...     def new_search(self, problem, evaluations, seed):
+        ...         return Draws(problem, self.batch, seed)
+        >>> front = RandomSearch(batch=25).run(paretune.make_problem("zdt1"), evaluations=100, seed=1)
+        >>> front.solutions.shape[1]
+        30
+    """
 
     group: ClassVar[str] = "optimiser"
     package: ClassVar[str] = "paretune.optimisers"
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        name: {"kind": "pymoo", "algorithm": name} for name in ("nsga2", "nsga3", "rvea", "sms_emoa")
+    }
+    variable_types: ClassVar[tuple[str, ...]] = get_args(VariableType)
+    default_space: ClassVar[Mapping[str, Any]] = {}
     saves_evaluations: ClassVar[bool] = False  # made for costly problems, so each evaluation is stored
     reads_instances: ClassVar[bool] = False  # opens a problem's file itself
     takes_only_instances: ClassVar[bool] = False  # cannot call a problem written in Python
 
-    @abstractmethod
+    def new_search(self, problem: Problem, evaluations: int, seed: int) -> Search:
+        """Begin a run. The same arguments must always give the same search.
+
+        Args:
+            problem: What to search. If the search evaluates it directly, that is charged to the budget too.
+            evaluations: The run's budget.
+            seed: The source of every random choice.
+        """
+        raise NotImplementedError(f"{self.label()} must define new_search.")
+
+    def drive(self, loop: Loop, seed: int) -> Front:
+        """One run in this loop. An optimiser that cannot be asked for designs calls `loop.evaluate` here."""
+        search = self.new_search(loop.metered(), loop.budget, seed)
+        for _ in loop.steps(search):
+            pass
+        return loop.front_of(search)
+
+    def run(self, problem: Problem, evaluations: int, seed: int) -> Front:
+        """One run in this process, with no job, folder or store.
+
+        Args:
+            problem: What to solve, such as `make_problem` gives.
+            evaluations: The budget.
+            seed: The same one always gives the same front.
+        """
+        self.check(problem, evaluations)
+        seed_global_generators(seed)
+        return self.drive(Loop(problem, evaluations), seed)
+
     def check(self, problem: Problem, evaluations: int) -> None:
         """Raise InputError if these settings cannot run on the problem with this budget."""
-
-    @abstractmethod
-    def search(self, meter: Meter, seed: int) -> Returned:
-        """Spend `meter.budget` evaluations through `meter.evaluate`, and return the points worth keeping."""
-
-    def run(self, problem: Any, evaluations: int, seed: int) -> Front:
-        """One run, under the rules of the Meter. The same arguments always give the same front."""
-        seed_global_generators(seed)
-        meter = Meter(problem, evaluations)
-        return meter.front(*self.search(meter, seed))
+        if not len(problem.variables) and not self.reads_instances:
+            raise InputError(
+                f"{self.label()} needs a problem that it can evaluate, and {problem.name} is only a name."
+            )
+        if others := set(problem.variables.types.tolist()) - set(self.variable_types):
+            raise InputError(
+                f"{self.label()} cannot search the {min(others)} variables of {problem.name}. "
+                "Use moead or nsga2."
+            )
+        if type(self).new_search is Optimiser.new_search and type(self).drive is Optimiser.drive:
+            raise InputError(f"The optimiser {self.label()} must define new_search.")
 
     def inert(self, problem: Problem) -> set[str]:
         """The parameters of the shipped spaces that change nothing on this problem."""
         return set()
 
-    def version(self) -> str:
-        """A digest of the code and files that decide a run. It is the same for any tuned parameters."""
-        return source_digest(type(self).__module__)
-
-    def user_files(self) -> list[Path]:
-        """The user's files that `version` covers."""
-        return []
-
     def has_user_code(self) -> bool:
         """If so, its runs may depend on things that we cannot see."""
-        return not type(self).__module__.startswith("paretune.")
+        return not self.is_built_in()
 
     def program(self) -> Program | None:
         """The program that it runs, if any."""
@@ -75,26 +119,32 @@ class Optimiser(Component):
         """Seconds after which a run's process is ended."""
         return None
 
-    def label(self) -> str:
-        """The name of its player."""
-        return self.kind
-
-    def usual_space(self) -> str:
-        """The name of its space, which conf/space may lack."""
-        return self.kind
+    def usual_space(self) -> Mapping[str, Any]:
+        """In the form of the key `space`."""
+        return conf("space", self.kind) if self.kind in choices("space") else self.default_space
 
     def declaring(self, switches: Mapping[str, str]) -> Self:
         """A copy that knows a space's parameters by their command-line switches."""
         return self
 
-    def settings(self) -> dict[str, Any]:
-        return dict(self)
-
     def own_defaults(self) -> dict[str, Any]:
         """The value that each parameter has unless it is tuned, where one is known."""
-        return self.settings()
+        return dict(self)
 
     def having(self, parameters: Mapping[str, Any]) -> Self:
         """A copy with other parameters. None stands for an inactive one, which keeps its value."""
         active = {name: value for name, value in parameters.items() if value is not None}
-        return self.checked(self.settings() | active, "optimiser.")
+        return self.checked(dict(self) | active, "optimiser.")
+
+
+def seed_global_generators(seed: int) -> None:
+    """For a user's code that draws from them."""
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+
+
+def inert_operators(problem: Problem) -> set[str]:
+    """The keys of variation that no variable of the problem has a use for."""
+    types = set(problem.variables.types.tolist())
+    inert = set() if types & {"real", "integer", "ordinal"} else {"crossover_index", "mutation_index"}
+    return inert if "permutation" in types else inert | {"order_crossover", "order_mutation"}

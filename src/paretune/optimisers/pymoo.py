@@ -8,28 +8,19 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
-from pydantic import Field, PositiveFloat
-
-from paretune.base.digests import digest
-from paretune.base.directions import even_weights
-from paretune.base.errors import InputError, unknown
-from paretune.base.package import choices
-from paretune.base.settings import conf
+from paretune.core.digests import digest
+from paretune.core.errors import InputError, unknown
+from paretune.core.front import Front
+from paretune.core.problem import Problem
+from paretune.core.settings import key
+from paretune.core.weights import even_weights
 from paretune.external import user_code
-from paretune.optimisers import foreign
-from paretune.optimisers.meter import Meter
-from paretune.optimisers.optimiser import Returned
-from paretune.optimisers.pymoo_bridge import (
-    VARIATION,
-    MeteredProblem,
-    operators,
-    own_variation,
-    seeded_ties,
-    set_up,
-)
-from paretune.problems.own import Instance
-from paretune.problems.problem import Problem, RealProblem
+from paretune.installation.package import choices, conf
+from paretune.optimisers import external
+from paretune.optimisers.loop import Loop
+from paretune.optimisers.optimiser import inert_operators
+from paretune.optimisers.pymoo_bridge import PymooSearch, seeded_ties
+from paretune.optimisers.pymoo_operators import VARIATION, operators, own_variation
 from paretune.problems.pymoo_problem import constructor_parameters
 
 ALGORITHMS = {
@@ -46,7 +37,6 @@ ALGORITHMS = {
     "pymoo_moead": "moead:MOEAD",
 }
 _MARK = 0.4321
-Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 def _is_plain(value: Any) -> bool:
@@ -55,13 +45,17 @@ def _is_plain(value: Any) -> bool:
     )
 
 
-class Pymoo(foreign.Foreign):
-    algorithm: Any
-    population: Annotated[int, Field(ge=2, le=100_000)]
-    crossover: Probability | None
-    mutation: Probability | None
-    crossover_index: PositiveFloat | None
-    mutation_index: PositiveFloat | None
+class Pymoo(external.External):
+    """Any pymoo algorithm. Any other key goes to its constructor."""
+
+    algorithm: Annotated[Any, key("a name, such as spea2, or module:class")] = None
+    population: Annotated[int, key("or the number of reference directions", ge=2, le=100_000)] = 100
+    crossover: Annotated[
+        float | None, key("probability per pair of parents; null keeps the algorithm's own", ge=0, le=1)
+    ] = None
+    mutation: Annotated[float | None, key("probability per child", ge=0, le=1)] = None
+    crossover_index: Annotated[float | None, key("SBX's distribution index", gt=0)] = None
+    mutation_index: Annotated[float | None, key("polynomial mutation's distribution index", gt=0)] = None
 
     def _is_named(self) -> bool:
         return isinstance(self.algorithm, str) and ":" not in self.algorithm
@@ -86,21 +80,22 @@ class Pymoo(foreign.Foreign):
         if "ref_dirs" in signature:
             size = {"ref_dirs": even_weights(self.population, problem.objectives).copy()}
         variation = variation or {
-            key: getattr(self, key) for key in VARIATION if getattr(self, key) is not None
+            name: getattr(self, name) for name in VARIATION if getattr(self, name) is not None
         }
         try:
-            return constructor(**size | operators(problem, signature, variation) | self.keywords())
+            return constructor(**size | operators(problem.variables, signature, variation) | self.keywords())
         except Exception as error:
             raise InputError(f"pymoo cannot build {self.label()}: {error!r}") from error
 
     def check(self, problem: Problem, evaluations: int) -> None:
-        if isinstance(problem, Instance):
-            raise InputError(f"pymoo needs real vectors or a test order, and {problem.name} is neither.")
+        super().check(problem, evaluations)
         algorithm = copy.deepcopy(self._build(problem))
-        if not isinstance(problem, RealProblem) and "crossover" in self.inert(problem):
-            raise InputError(f"{self.label()} varies only real vectors, and {problem.name} is a test order.")
+        if problem.variables.permutations and "crossover" in self.inert(problem):
+            raise InputError(
+                f"{self.label()} cannot search the permutation of {problem.name}. Use moead or nsga2."
+            )
         try:
-            set_up(algorithm, MeteredProblem(Meter(problem, evaluations)), 0)
+            PymooSearch(algorithm, problem, evaluations, 0)
         except Exception as error:
             raise InputError(f"{self.label()} cannot run on {problem.name}: {error}") from error
 
@@ -109,32 +104,30 @@ class Pymoo(foreign.Foreign):
         signature, inert = constructor_parameters(self._constructor()), set(VARIATION)
         with suppress(InputError):
             mating = getattr(self._build(problem, dict.fromkeys(VARIATION, _MARK)), "mating", None)
-            for key, (role, setting) in VARIATION.items():
-                inert -= {key} if getattr(getattr(mating, role, None), setting, None) == _MARK else set()
-        inert |= set() if isinstance(problem, RealProblem) else {"crossover_index", "mutation_index"}
+            for name, (role, setting) in VARIATION.items():
+                inert -= {name} if getattr(getattr(mating, role, None), setting, None) == _MARK else set()
+        inert |= inert_operators(problem)
         inert |= set() if {"pop_size", "ref_dirs"} & signature.keys() else {"population"}
         return inert | conf("space", "pymoo")["parameters"].keys() - {*VARIATION, "population", *signature}
 
-    def search(self, meter: Meter, seed: int) -> Returned:
+    def new_search(self, problem: Problem, evaluations: int, seed: int) -> PymooSearch:
         # The constructors' default operators are shared, and some keep state from run to run.
-        algorithm, problem = copy.deepcopy(self._build(meter.problem)), MeteredProblem(meter)
+        return PymooSearch(copy.deepcopy(self._build(problem)), problem, evaluations, seed)
+
+    def drive(self, loop: Loop, seed: int) -> Front:
         with seeded_ties(seed):
-            set_up(algorithm, problem, seed)
-            while meter.asked < meter.budget and algorithm.has_next():
-                if (children := algorithm.ask()) is None:
-                    break
-                algorithm.tell(algorithm.evaluator.eval(problem, children, algorithm=algorithm))
-        members = [*algorithm.pop, *algorithm.opt]
-        return np.array([member.F for member in members]), np.array([member.X for member in members])
+            return super().drive(loop, seed)
 
     def own_defaults(self) -> dict[str, Any]:
         signature = constructor_parameters(self._constructor())
-        plain = {key: p.default for key, p in signature.items() if isinstance(p.default, int | float | str)}
-        given = {key: value for key, value in self.settings().items() if value is not None}
+        plain = {name: p.default for name, p in signature.items() if isinstance(p.default, int | float | str)}
+        given = {name: value for name, value in dict(self).items() if value is not None}
         return plain | own_variation(signature) | given | self.active_parameters()
 
-    def usual_space(self) -> str:
-        return self.algorithm if self._is_named() and self.algorithm in choices("space") else self.kind
+    def usual_space(self) -> Mapping[str, Any]:
+        return conf(
+            "space", self.algorithm if self._is_named() and self.algorithm in choices("space") else "pymoo"
+        )
 
     def label(self) -> str:
         return self.algorithm if self._is_named() else user_code.name_of(self.algorithm)
@@ -148,7 +141,9 @@ class Pymoo(foreign.Foreign):
 
     def has_user_code(self) -> bool:
         is_plain = all(map(_is_plain, self.active_parameters().values()))
-        return not (is_plain and self._constructor().__module__.startswith("pymoo.")) or bool(self.sources)
+        return not (
+            self.is_built_in() and is_plain and self._constructor().__module__.startswith("pymoo.")
+        ) or bool(self.sources)
 
     def version(self) -> str:
         self._constructor()

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.digests import digest
-from paretune.base.errors import InputError
-from paretune.problems.problem import RealProblem
+from paretune.core.arrays import Floats
+from paretune.core.digests import digest
+from paretune.core.errors import InputError
+from paretune.core.front import Evaluation
+from paretune.core.problem import Problem
+from paretune.core.variables import Variables
 
 PAIRS = tuple(combinations_with_replacement((1, 2, 6, 8, 13, 14, 15, 17, 20, 21), 2))
 FUNCTIONS = range(1, len(PAIRS) + 1)
@@ -29,10 +31,8 @@ def _coco_problem(function: int, dimension: int, instance: int) -> tuple[Any, An
     return suite.get_problem(0), suite
 
 
-class BbobProblem(RealProblem):
+class BbobProblem(Problem):
     """Two single-objective BBOB functions over [-100, 100] in each variable."""
-
-    objectives = 2
 
     def __init__(self, function: int, dimension: int = 20, instance: int = 1) -> None:
         if function not in FUNCTIONS:
@@ -43,13 +43,12 @@ class BbobProblem(RealProblem):
             raise InputError(f"bbob-biobj has instances 1 to {INSTANCES[-1]}, not {instance}.")
         self.function, self.dimension, self.instance = int(function), int(dimension), int(instance)
         suffix = (f"-d{dimension}" if dimension != 20 else "") + (f"-i{instance}" if instance != 1 else "")
-        self.name = f"bbob-biobj-{function}{suffix}"
+        super().__init__(f"bbob-biobj-{function}{suffix}", Variables.box(-100, 100, self.dimension))
         self.identity = digest(self.name, version("coco-experiment"))
-        self.lower, self.upper = np.full(self.dimension, -100.0), np.full(self.dimension, 100.0)
 
-    def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
+    def values(self, X: Floats) -> Evaluation:
         problem, _ = _coco_problem(self.function, self.dimension, self.instance)
-        return np.array([problem(point) for point in points]).reshape(-1, 2), np.zeros(len(points))
+        return Evaluation.of(X, np.array([problem(point) for point in X]).reshape(-1, 2))
 
     def corners(self) -> tuple[Floats, Floats]:
         import cocoex

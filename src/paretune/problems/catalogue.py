@@ -1,6 +1,8 @@
 """From what users write in `problems` to Problems."""
 
+import copy
 import inspect
+import logging
 import os
 import re
 from collections import defaultdict
@@ -9,17 +11,18 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from paretune.base.errors import InputError, unknown
-from paretune.base.redaction import from_environment
+from paretune.core.errors import InputError, unknown
+from paretune.core.problem import Problem
 from paretune.external import user_code
 from paretune.io.mappings import read_mapping
 from paretune.io.paths import expanded, files_in
-from paretune.problems import bbob
+from paretune.io.secrets import from_environment
+from paretune.problems import bbob, jmetal
 from paretune.problems.ordering import bundled, published
-from paretune.problems.own import FunctionProblem, Instance, ProgramProblem
-from paretune.problems.problem import Problem
+from paretune.problems.own import FunctionProblem, Instance, ProgramProblem, mark_as_users
 from paretune.problems.pymoo_problem import PYMOO_NAMES, PymooProblem, build_named, is_pymoo_problem
 
+log = logging.getLogger(__name__)
 MAX_PROBLEMS = 10_000
 SETS = {
     "bundled": list(bundled.FILES),
@@ -33,7 +36,7 @@ def _build(make: Callable[..., Problem], subject: Any, options: dict[str, Any]) 
         return make(subject, **options)
     except TypeError as error:
         wrong = re.search(r"unexpected keyword argument '(.+?)'", str(error))
-        reason = f"It has no option '{wrong[1]}'" if wrong else f"One of {options} has the wrong type"
+        reason = f"It has no option '{wrong[1]}'" if wrong else f"Its options {options} don't fit: {error}"
         raise InputError(f"Cannot set up the problem {subject}. {reason}.") from error
 
 
@@ -43,35 +46,56 @@ def _test_order(path: Path, **options: Any) -> Problem:
     return OrderProblem.from_file(path, **options)
 
 
-def _from_pymoo(given: Any, options: dict[str, Any]) -> Problem | None:
-    """`given` is one of pymoo's names, or a user's class, instance or `module:object`."""
-    arguments = {PYMOO_NAMES.get(key, key): value for key, value in options.items()}
-    name, maximise, noisy = (
-        arguments.pop("name", None),
-        arguments.pop("maximise", ()),
-        arguments.pop("noisy", False),
-    )
-    if isinstance(given, str) and ":" not in given:
-        problem = build_named(given.lower(), arguments)
-        return problem and PymooProblem(problem, name or given.lower(), arguments, None, maximise, noisy)
-    problem = user_code.load(given)
-    if inspect.isclass(problem):
+def _from_library(given: Any, name: str, options: dict[str, Any], code: Any) -> Problem | None:
+    """`given` is one of pymoo's names, or a class or an instance of pymoo or jMetalPy.
+
+    `code` names a user's.
+    """
+    options = dict(options)
+    is_jmetal = jmetal.is_jmetal_problem(given)
+    ours = ("name", "maximise", "noisy", *["variables"] * (not is_jmetal))
+    shape = {"name": name} | {key: options.pop(key) for key in ours if key in options}
+    theirs = jmetal.JMETAL_NAMES if is_jmetal else PYMOO_NAMES
+    arguments = {theirs.get(key, key): value for key, value in options.items()}
+    original = build_named(given, arguments) if isinstance(given, str) else _instance(given, arguments)
+    adapter = jmetal.JmetalProblem if is_jmetal else PymooProblem
+    return None if original is None else adapter(original, options=arguments, code=code, **shape)
+
+
+def _from_jmetal(name: str, options: dict[str, Any]) -> Iterator[Problem]:
+    for cls in (classes := jmetal.named_classes(name)):
+        try:
+            yield from filter(None, [_from_library(cls, cls.__name__, options, None)])
+        except jmetal.BrokenError as error:
+            if len(classes) == 1:
+                raise
+            log.warning("%s. It is left out of the suite.", error)
+
+
+def _instance(given: Any, arguments: dict[str, Any]) -> Any:
+    if inspect.isclass(given):
         with_secrets = {key: from_environment(value) for key, value in arguments.items()}
-        problem = _build(lambda cls, **keywords: cls(**keywords), problem, with_secrets)
-    elif arguments:
+        return _build(lambda cls, **keywords: cls(**keywords), given, with_secrets)
+    if arguments:
         raise InputError(
             f"{user_code.name_of(given)} is built already, so it takes no '{next(iter(arguments))}'."
         )
-    return PymooProblem(problem, name or user_code.name_of(given), arguments, given, maximise, noisy)
+    return given
 
 
 def _from_code(given: Any, options: dict[str, Any]) -> Problem | None:
     code = user_code.load(given)
-    if isinstance(code, Problem):
-        code.sources += tuple(user_code.source_files(given)) if isinstance(given, str) else ()
-        return code
-    if is_pymoo_problem(code):
-        return _from_pymoo(given, options)
+    if isinstance(code, Problem) or (inspect.isclass(code) and issubclass(code, Problem)):
+        arguments = {key: value for key, value in options.items() if key != "name"}
+        problem = copy.copy(_instance(code, arguments))
+        problem.name = options.get("name", problem.name)
+        if not type(problem).__module__.startswith("paretune."):
+            mark_as_users(problem, given, repr(sorted(arguments.items())))
+        elif isinstance(given, str):
+            problem.sources += tuple(user_code.source_files(given))
+        return problem
+    if is_pymoo_problem(code) or jmetal.is_jmetal_problem(code):
+        return _from_library(code, user_code.name_of(given), options, given)
     return _build(FunctionProblem, given, options) if callable(code) else None
 
 
@@ -84,7 +108,7 @@ def _from_name(name: str, options: dict[str, Any]) -> Problem | None:
         return _build(bbob.BbobProblem, int(match[1]), options)
     if re.fullmatch(r"[\w.]+:[\w.]+", name):
         return _from_code(name, options)
-    return _from_pymoo(name, options) if re.fullmatch(r"[\w-]+", name) else None
+    return _from_library(lowered, lowered, options, None) if re.fullmatch(r"[\w-]+", name) else None
 
 
 def name_apart(problems: Sequence[Problem]) -> None:
@@ -145,13 +169,16 @@ class Catalogue:
             yield problem
         else:
             raise InputError(
-                f"{given!r} is not a problem. Give a name, a file, a function or a pymoo problem."
+                f"{given!r} is not a problem. Give a name, a file, a function, "
+                "or a problem of pymoo or jMetalPy."
             )
 
     def _expand_text(self, text: str, options: dict[str, Any]) -> Iterator[Problem]:
         path = expanded(text)
         if text in SETS and not (self._reads_instances and path.exists()):
             yield from self._expand(SETS[text], options)
+        elif text.startswith("jmetal:") and not self._only_instances:
+            yield from _from_jmetal(text.removeprefix("jmetal:"), options)
         elif self._only_instances and not path.exists():
             system = text in bundled.FILES or text in published.NAMES
             reference = str(bundled.FILES.get(text) or published.fetch(text)) if system else text
@@ -174,3 +201,26 @@ class Catalogue:
             known = [*SETS, *bundled.FILES, *published.NAMES, "bbob-biobj-1", "zdt1", "dtlz2", "wfg4"]
             others = " Other pymoo names, a file, a folder or module:object also work."
             raise InputError(f"{unknown('problem', text, known)}{others}")
+
+
+def make_problem(problem: Any, **options: Any) -> Problem:
+    """One problem, to evaluate or to run an optimiser on without a job.
+
+    Args:
+        problem: An entry of the key `problems`, such as a name, a file, a function or a mapping.
+        **options: Those of `problem_options`, such as `variables`, `objectives` and `maximise`.
+
+    Examples:
+        >>> def pipe(width, metal):
+        ...     return {"cost": width * {"iron": 1, "steel": 3}[metal], "flow": width**2}
+        >>> variables = {"width": [1.0, 4.0], "metal": ["iron", "steel"]}
+        >>> problem = make_problem(pipe, variables=variables, objectives=["cost", "flow"], maximise=["flow"])
+        >>> problem.evaluate([[2.0, 1]])[0].tolist()
+        [[6.0, -4.0]]
+    """
+    first, *others = Catalogue(expanded, False, False).resolve(problem, options)
+    if others:
+        raise InputError(
+            f"{problem} stands for {1 + len(others)} problems. Name one of them, such as {first.name}."
+        )
+    return first

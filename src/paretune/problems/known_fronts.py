@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.directions import even_weights
-from paretune.problems.thinning import MAX_REFERENCE_POINTS, thinned_rows
+from paretune.core.arrays import Floats
+from paretune.core.thinning import MAX_REFERENCE_POINTS, thinned_rows
+from paretune.core.weights import even_weights
 
 _CANDIDATES = 20_000
 _LINE = np.linspace(0, 1, _CANDIDATES + 1)

@@ -1,118 +1,158 @@
 """Problems that users define: a Python function, a simulator, or an instance for their own solver."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Sequence
+import traceback
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.digests import digest, file_digest
-from paretune.base.errors import InputError, RunError
+from paretune.core.arrays import Floats
+from paretune.core.digests import digest, file_digest
+from paretune.core.errors import InputError, RunError
+from paretune.core.front import Evaluation
+from paretune.core.problem import Names, Problem
+from paretune.core.variables import Variables
 from paretune.external import programs, user_code
 from paretune.external.modules import code_digest, lenient_digest
 from paretune.external.script_state import settings_digest
-from paretune.problems.problem import Problem, RealProblem
-
-MAX_OBJECTIVES = 30
-MAX_VARIABLES = 100_000
 
 
-def maximised_indices(maximise: Sequence[int] | int, objectives: int, name: str) -> tuple[int, ...]:
-    """Users count objectives from 1."""
-    numbers = np.atleast_1d(maximise).tolist()
-    if any(number not in range(1, (objectives or MAX_OBJECTIVES) + 1) for number in numbers):
-        raise InputError(f"{name}: maximise={maximise} must list objectives by their numbers, from 1.")
-    return tuple(sorted({int(number) - 1 for number in numbers}))
+def variables_of(variables: Any, lower: Any, upper: Any, dimension: int | None, owner: str) -> Variables:
+    """From named variables, or else from bounds."""
+    if variables is not None and not (lower is upper is dimension is None):
+        raise InputError(f"{owner} has 'variables', so it takes no 'lower', 'upper' or 'dimension'.")
+    return Variables.box(lower, upper, dimension, owner) if variables is None else Variables.of(variables)
 
 
-def checked_box(lower: Any, upper: Any, dimension: int | None, name: str) -> tuple[Floats, Floats]:
-    try:
-        low, high, _ = np.broadcast_arrays(
-            np.array(lower, float), np.array(upper, float), np.ones(dimension or 1)
-        )
-    except (TypeError, ValueError):
-        low = high = np.array([np.nan])
-    if low.ndim != 1 or not 0 < len(low) <= MAX_VARIABLES or not np.isfinite([low, high]).all():
-        raise InputError(
-            f"{name} needs the bounds 'lower' and 'upper': lists with one finite number per variable, "
-            f"or single numbers and a 'dimension' of at most {MAX_VARIABLES:,}."
-        )
-    if (reversed_bounds := np.flatnonzero(low > high)).size:
-        raise InputError(
-            f"{name}: the lower bound of variable {reversed_bounds[0] + 1} is above its upper bound."
-        )
-    return low.copy(), high.copy()
+def mark_as_users(problem: Problem, code: Any, *options: object, data: Sequence[Path] = ()) -> None:
+    """Note that a user's Python code, given as itself or as `module:object`, is behind a problem."""
+    identity, problem.costly = user_code.identity(code), True
+    problem.sources, options = (*user_code.source_files(code), *data), (*options, *map(file_digest, data))
+    problem.identity = digest(identity, problem.shape(), *options)
+    problem.fingerprint = digest(identity, settings_digest(problem.sources), _meaning(problem), *options)
 
 
-def checked_objectives(objectives: Any, name: str) -> int:
-    if objectives not in range(2, MAX_OBJECTIVES + 1):
-        raise InputError(f"{name} must have 2 to {MAX_OBJECTIVES} objectives, not {objectives}.")
-    return int(objectives)
+def _meaning(problem: Problem) -> list[Any]:
+    """What a stored evaluation's numbers stand for.
+
+    Bounds and directions may change without touching that.
+    """
+    variables = [(one.name, one.type, one.values, one.size) for one, _ in problem.variables.named]
+    return [variables, problem.objective_names, problem.constraint_names]
 
 
-class _PointwiseProblem(RealProblem):
-    """Each point gives its objectives and then its constraints, which hold at 0 or below."""
+def one_by_one(problem: Problem, X: Floats, values_of: Callable[[int], Any]) -> Evaluation:
+    """From the objectives and constraints of each row by its number. A row that raises is a failed one."""
+    values, errors = np.full((len(X), problem.objectives + len(problem.constraint_names)), np.nan), []
+    for row in range(len(X)):
+        try:
+            values[row] = values_of(row)
+        except (RunError, InputError) as error:
+            errors.append(str(error))
+        except Exception as error:
+            errors.append("".join(traceback.format_exception(error, limit=-1)[1:]).rstrip())
+    return Evaluation.of(X, values[:, : problem.objectives], values[:, problem.objectives :], errors)
 
-    costly = True
+
+class OwnProblem(Problem):
+    """A problem from the options that users write. It gives its objectives and then its constraints."""
 
     def __init__(
         self,
-        code: str,
-        lenient_code: str,
         name: str,
+        variables: Any = None,
         lower: Any = None,
         upper: Any = None,
         dimension: int | None = None,
-        objectives: int = 2,
-        constraints: int = 0,
-        maximise: Sequence[int] = (),
+        objectives: Names = 2,
+        constraints: Names = 0,
+        maximise: Sequence[int | str] = (),
         noisy: bool = False,
     ) -> None:
-        self.fingerprint, self.noisy = digest(lenient_code, objectives, constraints), noisy
-        self.name, self.objectives = name, checked_objectives(objectives, name)
-        self.lower, self.upper = checked_box(lower, upper, dimension, name)
-        self.maximised = maximised_indices(maximise, objectives, name)
-        self.constraints, self.constrained = constraints, constraints > 0
-        self.identity = digest(
-            code, self.lower.tolist(), self.upper.tolist(), objectives, constraints, self.maximised
+        chosen = variables_of(variables, lower, upper, dimension, name)
+        super().__init__(name, chosen, objectives, maximise, constraints, noisy)
+        self._outputs = (*self.objective_names, *self.constraint_names)
+
+    def _in_order(self, given: Any) -> Any:
+        """What a function returned, with anything that has names put in the problem's order."""
+        if hasattr(given, "_asdict") and set(self._outputs) & set(given._fields):
+            given = given._asdict()
+        if not hasattr(given, "keys") or not any(isinstance(key, str) for key in given.keys()):  # noqa: SIM118
+            return given
+        if missing := [name for name in self._outputs if name not in given]:
+            raise RunError(f"{self.name} gave {', '.join(map(str, given.keys()))}, and no '{missing[0]}'.")
+        return [given[name] for name in self._outputs]
+
+    def _wrong_count(self, count: object) -> RunError:
+        return RunError(
+            f"{self.name} gave {count} values, but has objectives={self.objectives} "
+            f"and constraints={len(self.constraint_names)}."
         )
-        self._signs = self.as_shown(np.ones(objectives))
 
-    @abstractmethod
-    def _values(self, point: Floats) -> Any: ...
-
-    def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
-        values = np.empty((len(points), self.objectives + self.constraints))
-        for row, point in enumerate(points):
-            given = np.asarray(self._values(point.copy()), np.float64).ravel()
-            if len(given) != values.shape[1]:
-                raise RunError(
-                    f"{self.name} gave {len(given)} values, but has objectives={self.objectives} "
-                    f"and constraints={self.constraints}."
-                )
-            values[row] = given
-        violation = np.maximum(values[:, self.objectives :], 0).sum(axis=1)
-        return values[:, : self.objectives] * self._signs, violation
+    def _row(self, given: Any) -> Floats:
+        given = self._in_order(given)
+        try:
+            row = np.asarray(given, np.float64).ravel()
+        except ValueError:  # The objectives and the constraints may come as a list each.
+            row = np.hstack(given).astype(np.float64)
+        if len(row) != len(self._outputs):
+            raise self._wrong_count(len(row))
+        return row
 
 
-class FunctionProblem(_PointwiseProblem):
-    """A Python function of one vector, given as itself or as `module:function`."""
+class FunctionProblem(OwnProblem):
+    """A Python function of named variables or of one vector, given as itself or as `module:function`."""
 
-    def __init__(self, function: Callable | str, name: str | None = None, **shape: Any) -> None:
-        code, self.sources = user_code.identity(function), tuple(user_code.source_files(function))
-        super().__init__(
-            code, digest(code, settings_digest(self.sources)), name or user_code.name_of(function), **shape
+    def __init__(
+        self,
+        function: Callable | str,
+        name: str | None = None,
+        vectorised: bool = False,
+        sources: Sequence[str] = (),
+        **shape: Any,
+    ) -> None:
+        super().__init__(name or user_code.name_of(function), **shape)
+        self._function, self._vectorised = user_code.load(function), vectorised
+        if self.variables.named:
+            user_code.check_takes(self._function, self.variables.names, self.name)
+        mark_as_users(self, function, vectorised, data=user_code.listed_files(sources, "sources"))
+
+    def values(self, X: Floats) -> Evaluation:
+        if self._vectorised:
+            return self._all_at_once(X)
+        if not self.variables.named:
+            return one_by_one(self, X, lambda row: self._row(self._function(X[row].copy())))
+        columns = {
+            name: own.tolist() if own.ndim == 1 else own for name, own in self.variables.columns(X).items()
+        }
+        return one_by_one(
+            self,
+            X,
+            lambda row: self._row(self._function(**{name: own[row] for name, own in columns.items()})),
         )
-        self._function = user_code.load(function)
 
-    def _values(self, point: Floats) -> Any:
-        return self._function(point)
+    def _all_at_once(self, X: Floats) -> Evaluation:
+        given = (
+            self._function(**self.variables.columns(X)) if self.variables.named else self._function(X.copy())
+        )
+        given = self._in_order(given)
+        if isinstance(given, list | tuple):  # of columns, or of blocks of them
+            given = np.column_stack([np.full(len(X), part) if np.ndim(part) == 0 else part for part in given])
+        values = np.array(given, np.float64)
+        if values.shape != (len(X), len(self._outputs)):
+            raise RunError(
+                f"{self.name} gave values of shape {values.shape} for {len(X)} designs. "
+                "Return a tuple or a mapping "
+                f"of columns, or an array with a row per design, for {', '.join(self._outputs)}."
+            )
+        return Evaluation.of(X, values[:, : self.objectives], values[:, self.objectives :])
 
 
-class ProgramProblem(_PointwiseProblem):
-    """A program that takes the variables as arguments, at `{x}`, and prints one line of values."""
+class ProgramProblem(OwnProblem):
+    """A program that takes the variables as arguments, at their names or at `{x}`, and prints one line."""
+
+    costly = True
 
     def __init__(
         self,
@@ -125,41 +165,56 @@ class ProgramProblem(_PointwiseProblem):
         if timeout is not None and (type(timeout) not in (int, float) or timeout <= 0):
             raise InputError(f"timeout={timeout!r} must be a number of seconds above 0.")
         self.program, self._timeout = programs.Program.of(program, "program"), timeout
-        self._arguments = self.program.arguments
-        if "x" not in programs.placeholders(self._arguments):
-            raise InputError(f"program='{program}' needs {{x}} where the variables go.")
-        listed = user_code.listed_files(sources, "sources")
+        self._arguments, listed = self.program.arguments, user_code.listed_files(sources, "sources")
         self.sources = (*self.program.files, *listed)
-        code, lenient = (
-            digest(self._arguments, list(map(of, (self.program.executable, *self.sources))))
-            for of in (code_digest, lenient_digest)
+        words = (
+            Path(word) for argument in self._arguments for word in (argument, argument.partition("=")[2])
         )
-        named = [word for argument in self._arguments for word in (argument, argument.partition("=")[2])]
-        files = [Path(word) for word in named if Path(word) in self.sources] + listed
-        super().__init__(
-            code, lenient, name or Path(files[-1] if files else self._arguments[0]).stem, **shape
-        )
+        named = [file for file in words if file in self.sources] + listed
+        super().__init__(name or Path(named[-1] if named else self._arguments[0]).stem, **shape)
+        used, names = programs.placeholders(self._arguments), {one.name for one, _ in self.variables.named}
+        if names and (strange := used - names - {"x"}):
+            raise InputError(f"program='{program}' has {{{min(strange)}}}, which is none of its variables.")
+        if ("x" not in used or "x" in names) and (unused := (names or {"x"}) - used):
+            raise InputError(f"program='{program}' needs {{{min(unused)}}} where that variable goes.")
+        files = (self.program.executable, *self.sources)
+        self.identity = digest(self._arguments, list(map(code_digest, files)), self.shape())
+        self.fingerprint = digest(self._arguments, list(map(lenient_digest, files)), _meaning(self))
 
-    def _values(self, point: Floats) -> Any:
-        arguments = programs.substitute(self._arguments, {"x": list(map(repr, point.tolist()))})
-        return programs.run_program(arguments, self._timeout)
+    def _words(self, design: Floats) -> Mapping[str, list[str]]:
+        columns = self.variables.columns(design[None]) if self.variables.named else {"x": design}
+        words = {
+            name: [
+                programs.as_argument(value)
+                for value in (own.astype(int) if own.dtype == bool else own).ravel().tolist()
+            ]
+            for name, own in columns.items()
+        }
+        return {"x": [word for own in words.values() for word in own]} | words
+
+    def values(self, X: Floats) -> Evaluation:
+        def printed(row: int) -> Floats:
+            arguments = programs.substitute(self._arguments, self._words(X[row]))
+            return self._row(programs.run_program(arguments, self._timeout))
+
+        return one_by_one(self, X, printed)
 
 
 class Instance(Problem):
     """A file or a name that only the user's solver understands.
 
-    Its fronts show how many objectives it has.
+    Its fronts may show its number of objectives.
     """
 
     def __init__(
-        self, reference: str, name: str | None = None, objectives: int = 0, maximise: Sequence[int] = ()
+        self,
+        reference: str,
+        name: str | None = None,
+        objectives: Names = 0,
+        maximise: Sequence[int | str] = (),
     ) -> None:
         path = Path(reference)
-        self.reference = reference
-        self.sources = (path,) if path.is_file() else ()
-        self.file = path if self.sources else None
-        self.name = name or (path.stem if self.sources else reference)
-        self.objectives = objectives and checked_objectives(objectives, self.name)
-        self.maximised = maximised_indices(maximise, objectives, self.name)
-        content = file_digest(path) if self.sources else reference
-        self.identity = digest(content, path.name, self.maximised)
+        self.reference, self.file = reference, path if path.is_file() else None
+        self.sources = (path,) if self.file else ()
+        super().__init__(name or (path.stem if self.file else reference), Variables(), objectives, maximise)
+        self.identity = digest(file_digest(path) if self.file else reference, path.name, self.maximised)

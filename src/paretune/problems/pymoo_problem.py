@@ -1,25 +1,26 @@
-"""Any multi-objective pymoo problem over real vectors."""
+"""Any multi-objective pymoo problem."""
 
 import inspect
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.digests import digest
-from paretune.base.errors import InputError, unknown
+from paretune.core.arrays import Array, Floats
+from paretune.core.digests import digest
+from paretune.core.errors import InputError, unknown
+from paretune.core.front import Evaluation, Front, KnownFront
+from paretune.core.problem import Problem
+from paretune.core.variables import Variables
 from paretune.external import user_code
-from paretune.external.script_state import settings_digest
 from paretune.problems.known_fronts import benchmark_front, from_pymoo
-from paretune.problems.own import checked_box, checked_objectives, maximised_indices
-from paretune.problems.problem import Front, KnownFront, RealProblem
+from paretune.problems.own import mark_as_users, one_by_one
+from paretune.problems.pymoo_variables import in_their_form, variables_of
 
 PYMOO_NAMES = {"dimension": "n_var", "objectives": "n_obj"}
-OUR_OPTIONS = ("name", "maximise", "noisy", *PYMOO_NAMES)
+OUR_OPTIONS = ("name", "maximise", "noisy", "variables", *PYMOO_NAMES)
 _EQUALITY_TOLERANCE = 1e-4  # as in pymoo
 
 
@@ -70,52 +71,52 @@ def build_named(name: str, options: dict[str, Any]) -> Any:
     return problem
 
 
-def _has_real_variables(problem: Any) -> bool:
-    is_binary = any(cls.__name__ == "ZDT5" for cls in type(problem).__mro__)  # It claims to be real.
-    return not (is_binary or getattr(problem, "vars", None)) and np.dtype(problem.vtype).kind == "f"
-
-
-class PymooProblem(RealProblem):
-    """`code` is a user's class, instance or `module:object`. Without it, `problem` is one of pymoo's own."""
+class PymooProblem(Problem):
+    """`code` is a user's class, instance or `module:object`. Without it, `original` is one of pymoo's own."""
 
     def __init__(
         self,
-        problem: Any,
+        original: Any,
         name: str,
         options: dict[str, Any],
         code: Any = None,
-        maximise: Sequence[int] = (),
-        noisy: bool = False,
+        variables: Any = None,
+        **shape: Any,
     ) -> None:
-        self.original, self.name = problem, name
-        check_options(problem, options, name)
-        self.objectives = checked_objectives(problem.n_obj, name)
-        if not _has_real_variables(problem):
-            raise InputError(
-                f"{name} has variables that are not real numbers. Round them inside the problem."
-            )
-        self.lower, self.upper = checked_box(problem.xl, problem.xu, problem.n_var, name)
-        self.maximised = maximised_indices(maximise, self.objectives, name)
-        self.constrained = problem.n_constr > 0
-        self.costly = code is not None and not type(problem).__module__.startswith("pymoo.")
-        self.sources = tuple(user_code.source_files(code)) if self.costly else ()
-        origin = [type(problem).__name__, name] if code is None else user_code.identity(code)
-        library = None if self.costly else version("pymoo")
-        self.identity = digest(origin, library, repr(sorted(options.items())), self.maximised)
-        self.fingerprint = digest(origin, repr(sorted(options.items())), settings_digest(self.sources))
-        self.noisy = noisy
-        self._outputs = ["F", *["G"] * (problem.n_ieq_constr > 0), *["H"] * (problem.n_eq_constr > 0)]
+        check_options(original, options, name)
+        self.original = original
+        chosen = variables_of(original, name) if variables is None else Variables.of(variables)
+        if len(chosen) != original.n_var:
+            raise InputError(f"{name} has {original.n_var} variables, and 'variables' has {len(chosen)}.")
+        super().__init__(name, chosen, original.n_obj, constraints=original.n_constr, **shape)
+        self._outputs = ["F", *["G"] * (original.n_ieq_constr > 0), *["H"] * (original.n_eq_constr > 0)]
+        settings = repr(sorted(options.items()))
+        if type(original).__module__.startswith("pymoo."):
+            origin = type(original).__name__ if code is None else user_code.identity(code)
+            self.identity = digest(origin, version("pymoo"), settings, self.shape())
+        else:
+            mark_as_users(self, code, settings)
 
-    def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
-        values = self.original.evaluate(
-            points.copy(), return_values_of=self._outputs, return_as_dictionary=True
-        )
-        violation = np.zeros(len(points))
-        if "G" in self._outputs:
-            violation += np.maximum(values["G"], 0).sum(axis=1)
+    def _columns(self, designs: Array) -> Floats:
+        values: dict[str, Any] = {}
+        if self.costly or self.original.elementwise:
+            values = self.original.evaluate(
+                designs, return_values_of=self._outputs, return_as_dictionary=True
+            )
+        else:  # Its own problems need none of the checks, which would take most of the time.
+            self.original._evaluate(designs, values)
+        given = (values[name] for name in self._outputs)
+        parts = [np.column_stack(part) if isinstance(part, list) else part for part in given]
         if "H" in self._outputs:
-            violation += np.maximum(np.abs(values["H"]) - _EQUALITY_TOLERANCE, 0).sum(axis=1)
-        return self.as_shown(values["F"]) if self.maximised else values["F"], violation
+            parts[-1] = np.abs(parts[-1]) - _EQUALITY_TOLERANCE
+        return parts[0] if len(parts) == 1 else np.column_stack(parts)
+
+    def values(self, X: Floats) -> Evaluation:
+        designs = in_their_form(self.original, self.variables, X)
+        if self.original.elementwise and type(self.original.elementwise_runner).__name__.startswith("Looped"):
+            return one_by_one(self, X, lambda row: self._columns(designs[row : row + 1]))
+        values = np.asarray(self._columns(designs), np.float64)
+        return Evaluation.of(X, values[:, : self.objectives], values[:, self.objectives :])
 
     def known_front(self, seconds: float | None = None) -> KnownFront | None:
         """A sample of the front's formula.

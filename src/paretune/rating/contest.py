@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.front import Front
+from paretune.core.problem import Problem
 from paretune.indicators.scorer import Played, Scorer
-from paretune.problems.problem import Front, Problem
 from paretune.rating import games
 from paretune.rating.resampling import jackknife_errors
 from paretune.rating.standings import Standings, standings
@@ -29,7 +30,7 @@ def fronts_table(fronts: Iterable[tuple[Problem, str, object, Front | None]]) ->
         status, maximise = status_of(front), " ".join(f"f{index + 1}" for index in problem.maximised)
         points: Iterable[tuple[list[float], str]] = [([np.nan] * 2, "")]
         if front and status == "ok":
-            solutions = map(problem.format_solution, front.solutions)
+            solutions = problem.solution_texts(front.solutions)
             points = zip(problem.as_shown(front.objectives).tolist(), solutions, strict=True)
         rows += [(problem.name, player, run, *point, status, maximise) for point in points]
     table = pd.DataFrame(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.rating.glicko import Ratings, rate
 
 DRAW_WITHIN = 1e-7

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 
 SCALE = 173.7178
 TAU = 0.5

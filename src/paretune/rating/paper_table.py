@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.indicators.hypervolume import Hypervolume
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.scorer import Scorer

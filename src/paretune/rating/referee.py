@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from paretune.base.arrays import Floats
-from paretune.base.digests import derive_seed
+from paretune.core.arrays import Floats
+from paretune.core.digests import derive_seed
+from paretune.core.front import Front
+from paretune.core.problem import Problem
 from paretune.indicators.frame import FORMAT_VERSION, Frame
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.scorer import Played, Scorer
-from paretune.problems.problem import Front, Problem
 from paretune.rating.contest import Contest
 from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts
 from paretune.runs.runner import Runner
-from paretune.runs.task import Failure
 
 
 def own_frame(problem: Problem, reference: Floats | None) -> Frame | None:
@@ -68,7 +68,8 @@ class Referee:
             width = game.front.objectives.shape[1] if game.front and len(game.front.objectives) else None
             if width not in (None, game.scorer.objectives):
                 message = f"It gave {width} objectives, where other runs give {game.scorer.objectives}."
-                self.runner.failures[run.label], game.front = (run.label, Failure(message)), None
+                self.runner.note_failure(run.label, message)
+                game.front = None
         return played
 
     def contest(

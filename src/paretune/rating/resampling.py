@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 
 LEVEL = 0.05
 _LEAST_SHUFFLES = 10_000
@@ -46,8 +46,8 @@ def _strata(fields: Sequence[Field], pairs: Sequence[Pair]) -> list[tuple[int, l
     return strata
 
 
-def shuffled_p_values(fields: Sequence[Field], pairs: Sequence[Pair]) -> Floats:
-    """For each pair, how often dealing their runs out again, within each problem, gives as clear a winner."""
+def permutation_p_values(fields: Sequence[Field], pairs: Sequence[Pair]) -> Floats:
+    """For each pair, the p-value of a permutation test of their runs, stratified by problem."""
     strata = _strata(fields, pairs)
     observed = np.zeros(len(pairs))
     for own, members, contributions in strata:
@@ -57,18 +57,20 @@ def shuffled_p_values(fields: Sequence[Field], pairs: Sequence[Pair]) -> Floats:
     size = min(_LEAST_SHUFFLES, max(64, _CELLS_AT_ONCE // widest))
     rounds = math.ceil(max(_LEAST_SHUFFLES, _SHUFFLES_PER_PAIR * len(pairs)) / size)
     rng, as_clear = np.random.default_rng(0), np.zeros(len(pairs))  # No seed can buy a verdict.
-    deals: dict[tuple[int, int], Floats] = {}
+    permutations: dict[tuple[int, int], Floats] = {}
     for _ in range(rounds):
         shuffled = np.zeros((len(pairs), size), np.float32)
-        deals.clear()
+        permutations.clear()
         for own, members, contributions in strata:
-            # Shuffling is the slow part. Problems share a stock of deals, each in an order of its own.
+            # Shuffling is the slow part. Problems share a stock of permutations, each in an order of its own.
             shape = own, contributions.shape[1]
-            if shape not in deals:
-                deals[shape] = rng.permuted(np.tile(np.arange(shape[1]) < own, (size, 1)), axis=1)
-            deal = deals[shape][rng.permutation(size)][:, rng.permutation(shape[1])].astype(np.float32)
+            if shape not in permutations:
+                permutations[shape] = rng.permuted(np.tile(np.arange(shape[1]) < own, (size, 1)), axis=1)
+            permutation = permutations[shape][rng.permutation(size)][:, rng.permutation(shape[1])].astype(
+                np.float32
+            )
             rows = slice(None) if len(members) == len(pairs) else members
-            shuffled[rows] += contributions.astype(np.float32) @ deal.T
+            shuffled[rows] += contributions.astype(np.float32) @ permutation.T
         as_clear += (np.abs(shuffled) >= threshold).sum(axis=1)
     exact_floor = np.array([least_p_value(fields, pair) for pair in pairs])
     return np.maximum((as_clear + 1) / (rounds * size + 1), exact_floor)
@@ -77,9 +79,9 @@ def shuffled_p_values(fields: Sequence[Field], pairs: Sequence[Pair]) -> Floats:
 def least_p_value(fields: Sequence[Field], pair: Pair) -> float:
     """The p-value of winning every game."""
     counts = [(len(field[pair[0]]), len(field[pair[1]])) for field in fields]
-    deals = math.prod(math.comb(first + second, first) for first, second in counts)
+    permutations = math.prod(math.comb(first + second, first) for first, second in counts)
     mirrored = all(first == second or not first * second for first, second in counts)
-    return min(1.0, (1 + mirrored) / deals)
+    return min(1.0, (1 + mirrored) / permutations)
 
 
 def holm(p_values: Floats) -> Floats:

@@ -8,8 +8,8 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError
 from paretune.rating import games, resampling
 from paretune.rating.resampling import LEVEL, Field, Pair
 
@@ -19,11 +19,20 @@ MAX_RUNS_PER_PROBLEM = 20_000
 
 @dataclass(frozen=True)
 class Standings:
+    """The result of a tournament.
+
+    Attributes:
+        leaderboard: Each player's rating with its interval, the best first.
+        pairs: Each player's win share, p-value and verdict against each other.
+        too_few_runs: Whether no results at all could give a verdict.
+    """
+
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
-    too_few_runs: bool  # for any verdict, whatever the results
+    too_few_runs: bool
 
     def between(self, player: str, opponent: str) -> pd.Series:
+        """The row of `pairs` for `player` against `opponent`."""
         return self.pairs.set_index(["player", "opponent"]).loc[player, opponent]
 
 
@@ -80,7 +89,7 @@ def standings(names: Sequence[str], losses: Sequence[Sequence[Floats]]) -> Stand
     rated = games.tournament_ratings(shares, meetings * games_per_problem)
 
     pairs: list[Pair] = list(combinations(range(len(names)), 2))
-    p_values = resampling.holm(resampling.shuffled_p_values(fields, pairs))
+    p_values = resampling.holm(resampling.permutation_p_values(fields, pairs))
     too_few_runs = min(resampling.least_p_value(fields, pair) for pair in pairs) * len(pairs) > LEVEL
 
     # After one period among newcomers, a rating is as good as linear in the mean score.

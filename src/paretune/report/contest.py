@@ -69,8 +69,8 @@ def tournament_sections(
 ) -> list[Section]:
     method = (
         "Every run meets every other player's runs, once per indicator. "
-        "Verdicts come from dealing whole runs out "
-        "again, corrected for the number of pairs, and hold only for the problems played."
+        "Verdicts come from a permutation test of whole runs, corrected for the number of pairs, "
+        "and hold only for the problems played."
     )
     rounded = leaderboard.round(dict.fromkeys(["rating", "deviation", "low", "high"], 0))
     place = {player: at for at, player in enumerate(leaderboard.player)}

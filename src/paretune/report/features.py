@@ -4,7 +4,7 @@ import moocore
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import COLOURS, GREY, MOST_VECTOR_POINTS, Look, add_legend, new_figure
 

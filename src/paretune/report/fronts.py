@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.indicators.frame import Frame
 from paretune.report.page import Chart, dispensable
 from paretune.report.style import Look, add_legend, looks, new_panels

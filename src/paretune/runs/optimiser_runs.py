@@ -1,23 +1,28 @@
-"""The tasks that yield fronts: an optimiser's runs, and a problem's known front."""
+"""The tasks that evaluate a problem: an optimiser's runs, and a problem's known front."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from paretune.base.digests import digest
-from paretune.base.source import source_digest
+from paretune.core.digests import digest
+from paretune.core.front import Front, KnownFront
+from paretune.core.problem import Problem
 from paretune.external import user_code
-from paretune.optimisers.optimiser import Optimiser
-from paretune.problems.problem import Front, KnownFront, Problem, RealProblem
+from paretune.external.component import Component
+from paretune.installation.source import source_digest
+from paretune.optimisers.loop import Evaluate, Loop
+from paretune.optimisers.optimiser import Optimiser, seed_global_generators
 from paretune.runs.runner import Runner
 from paretune.runs.saved_evaluations import SavedEvaluations
-from paretune.runs.task import Failure, Result, Task
+from paretune.runs.task import REMARK, Failure, Result, Task
 
 
 def _as_json(value: Any) -> Any:
     """Settings may hold a user's objects, such as pymoo's operators, whose state decides a run."""
+    if isinstance(value, Component):
+        return _as_json(value.settings())
     if isinstance(value, Mapping):
         return {str(key): _as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -37,14 +42,17 @@ class Player(NamedTuple):
     def of(cls, name: str, optimiser: Optimiser, version: str | None = None) -> "Player":
         """Pass `optimiser.version()` if it is at hand, since it may read many files."""
         version = version or optimiser.version()
-        identity = digest(version, _as_json(optimiser.settings()))
+        identity = digest(version, _as_json(dict(optimiser)))
         return cls(name, optimiser, identity, version if optimiser.has_user_code() else None)
 
 
-def user_code_of(problem: Problem, player: Player | None = None) -> str | None:
-    """Tasks that share this digest are checked by repeating one of them."""
-    parts = [player and player.user_code, problem.identity if problem.has_user_code else None]
-    return digest(parts) if any(parts) else None
+class Observer(Protocol):
+    """Drives a run in place of its optimiser, and adds to its result.
+
+    It is plain data, and part of the key.
+    """
+
+    def drive(self, optimiser: Any, loop: Loop, evaluate: Evaluate, seed: int) -> Result: ...
 
 
 class Run(NamedTuple):
@@ -52,42 +60,86 @@ class Run(NamedTuple):
     problem: Problem
     evaluations: int
     seed: int
+    observer: Observer | None = None
 
     @property
     def label(self) -> str:
         return f"{self.player.name} on {self.problem.name}, seed {self.seed}"
 
 
-def _run(optimiser: Optimiser, problem: Problem, evaluations: int, seed: int) -> Result:
-    return optimiser.run(problem, evaluations, seed)._asdict()
+def problem_task(
+    label: str,
+    function: Callable[..., Result],
+    problem: Problem,
+    arguments: tuple[Any, ...],
+    key: object,
+    saving: Runner | None = None,
+    player: Player | None = None,
+    **options: Any,
+) -> Task:
+    """A call of `function(problem, evaluate, *arguments)`, which `key` and the problem decide.
 
-
-def _task(run: Run, runner: Runner) -> Task:
-    optimiser, problem = run.player.optimiser, run.problem
-    code = source_digest(type(problem).__module__)
-    key = digest("run", run.player.identity, problem.identity, code, run.evaluations, run.seed)
-    if optimiser.saves_evaluations and problem.costly and isinstance(problem, RealProblem):
-        problem = SavedEvaluations(problem, runner)
+    With a runner for `saving`, each evaluation of a costly problem is stored as it arrives.
+    """
+    saved = SavedEvaluations(problem, saving) if saving and problem.costly else None
+    own_code = [player and player.user_code, problem.identity if problem.costly else None]
     return Task(
-        key,
+        digest(function.__name__, key, problem.identity, source_digest(type(problem).__module__)),
+        label,
+        function,
+        (problem, saved, *arguments),
+        user_code=digest(own_code) if any(own_code) else None,
+        repeats=not problem.noisy,
+        asks_for_tasks=saved is not None,
+        **options,
+    )
+
+
+def _run(
+    problem: Problem,
+    saved: Evaluate | None,
+    optimiser: Optimiser,
+    evaluations: int,
+    seed: int,
+    observer: Observer | None,
+) -> Result:
+    if optimiser.needs_process(problem):
+        seed_global_generators(seed)
+    loop = Loop(problem, evaluations, evaluate := saved or problem.evaluate_batch)
+    result = (
+        observer.drive(optimiser, loop, evaluate, seed) if observer else optimiser.drive(loop, seed)._asdict()
+    )
+    remark = f"{loop.errors} of its evaluations failed, and it went on. The first said:\n{loop.first_error}"
+    return result | ({REMARK: np.array(remark)} if loop.errors else {})
+
+
+def run_task(run: Run, runner: Runner) -> Task:
+    optimiser, observer = run.player.optimiser, run.observer
+    observed = observer and (observer, source_digest(type(observer).__module__))
+    return problem_task(
         run.label,
         _run,
-        (optimiser, problem, run.evaluations, run.seed),
-        needs_process=optimiser.needs_process(problem),
+        run.problem,
+        (optimiser, run.evaluations, run.seed, observer),
+        key=(run.player.identity, run.evaluations, run.seed, observed),
+        saving=runner if optimiser.saves_evaluations else None,
+        player=run.player,
+        needs_process=optimiser.needs_process(run.problem),
         seconds=optimiser.time_limit(),
-        user_code=user_code_of(run.problem, run.player),
-        repeats=not run.problem.noisy,
-        asks_for_tasks=isinstance(problem, SavedEvaluations),
     )
+
+
+def front_in(result: Result) -> Front:
+    return Front(*(result[part] for part in Front._fields))
 
 
 def fronts_of(runs: Sequence[Run], runner: Runner) -> list[Front | None]:
     """Each run's front, or None if it failed."""
-    outcomes = runner.gather([_task(run, runner) for run in runs])
-    return [None if isinstance(outcome, Failure) else Front(**outcome) for outcome in outcomes]
+    outcomes = runner.gather([run_task(run, runner) for run in runs])
+    return [None if isinstance(outcome, Failure) else front_in(outcome) for outcome in outcomes]
 
 
-def _known_front(problem: Problem, seconds: float | None) -> Result:
+def _known_front(problem: Problem, _: None, seconds: float | None) -> Result:
     known = problem.known_front(seconds)
     return known.front._asdict() | {"proven": np.array(known.proven)} if known else {}
 
@@ -97,20 +149,20 @@ def known_fronts(
 ) -> list[KnownFront | None]:
     """Each problem's Pareto front, if it has a way to find one."""
     tasks = {
-        problem.name: Task(
-            digest("front", problem.identity, source_digest(type(problem).__module__), seconds),
+        problem.name: problem_task(
             f"the front of {problem.name}",
             _known_front,
-            (problem, seconds),
+            problem,
+            (seconds,),
+            seconds,
             needs_process=False,
             is_run=False,
-            user_code=user_code_of(problem),
         )
         for problem in problems
         if type(problem).known_front is not Problem.known_front
     }
     found = {
-        name: KnownFront(Front(result["objectives"], result["solutions"]), bool(result["proven"]))
+        name: KnownFront(front_in(result), bool(result["proven"]))
         for name, result in zip(tasks, runner.require(list(tasks.values())), strict=True)
         if result
     }

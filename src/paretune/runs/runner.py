@@ -5,20 +5,19 @@ import logging
 import queue
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
-from paretune.base.errors import JobError
+from paretune.core.errors import JobError
 from paretune.runs.executors.executor import Pool
 from paretune.runs.executors.local import LocalPool
 from paretune.runs.progress import Progress
 from paretune.runs.reuse import Reuse, StaleError, agree
 from paretune.runs.store import Entry, RunStore, pack, serialise
-from paretune.runs.task import Failure, Finished, Result, Task
+from paretune.runs.task import REMARK, Failure, Finished, Result, Task
 
 log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_SAVES = 1
@@ -39,11 +38,19 @@ class Runner:
     """One job's way to its results. Tasks that ask for tasks use it from several threads."""
 
     def __init__(
-        self, store: RunStore, open_pool: Callable[[], Pool], workers: int, progress: Progress, reuse: Reuse
+        self,
+        store: RunStore,
+        open_pool: Callable[[], Pool],
+        workers: int,
+        progress: Progress,
+        reuse: Reuse,
+        job: str = "",
+        check_files: Callable[[], None] = lambda: None,
+        seconds: float | None = None,
     ) -> None:
+        """`job` marks stored results as this job's. `check_files` raises JobError once none may be stored."""
         self.store, self.workers, self.reuse = store, workers, reuse
-        self.job = uuid.uuid4().hex[:16]  # An earlier job's, if this one resumes that.
-        self.check_files: Callable[[], None] = lambda: None  # raises JobError once results must not be stored
+        self._job, self._check_files = job, check_files
         self.series: dict[str, str] = {}  # where each costly problem's evaluations are kept, by its identity
         self._checked: set[str | None] = {None}  # users' code whose stored runs have passed their check
         self._has_passed_over = False
@@ -51,8 +58,8 @@ class Runner:
         self._seen: set[str] = set()  # keys whose stored result this job has made or accepted
         self.failures: dict[str, tuple[str, Failure]] = {}
         self.asked = self.executed = self.reused = 0
-        self.deadline: float | None = None
-        self.runs_after_deadline = 0  # to leave time for
+        self._deadline = seconds and time.monotonic() + seconds
+        self._runs_after_deadline = 0
         self.stopped_after: int | None = None  # runs asked for when time ran out
         self._open_pool, self._progress = open_pool, progress
         self._pools: dict[bool, Pool] = {}
@@ -87,6 +94,17 @@ class Runner:
                 raise JobError(f"'{task.label}' failed.\n{outcome.message}")
         return outcomes  # type: ignore[return-value]
 
+    @contextmanager
+    def leaving_time_for(self, runs: int) -> Iterator[None]:
+        """In here, time runs out early enough for so many more runs. Afterwards there is no limit."""
+        self._runs_after_deadline = runs
+        yield
+        self._deadline = None
+
+    def note_failure(self, label: str, message: str) -> None:
+        """Add to failures.csv what was not a task's own failure."""
+        self.failures[label] = label, Failure(message)
+
     def _look_up(self, task: Task) -> Result | None:
         if (
             task.key in self._seen
@@ -95,8 +113,9 @@ class Runner:
             or task.kept_as
         ):
             return self.store.get(task.key)  # An evaluation's key says which series it is of.
-        result = self.store.get(task.key, self.job)
-        if result is None and self.reuse is None and not self._has_passed_over and self.store.get(task.key):
+        result = self.store.get(task.key, self._job)
+        is_worth_saying = self.reuse is None and not (self._has_passed_over or task.asks_for_tasks)
+        if result is None and is_worth_saying and self.store.get(task.key):
             self._has_passed_over = True
             log.info(
                 "Another job's runs of your code are stored, and are made again. reuse=true would take them."
@@ -137,15 +156,20 @@ class Runner:
             self._check(task, result)
             with self._turn:
                 self.reused += task.is_run
-                self._enter(task, serialise(result))
+                self._enter(task, result)
         return result
 
-    def _enter(self, task: Task, serialised: bytes) -> None:
+    def _enter(self, task: Task, result: Result) -> bytes:
+        serialised = digested = serialise(result)
+        if REMARK in result:
+            self.note_failure(task.label, result[REMARK].item())
+            digested = serialise({name: part for name, part in result.items() if name != REMARK})
         self._succeeded += task.is_run
         self._seen.add(task.key)
         if not task.kept_as:  # A stored run does not ask for its evaluations again, so they cannot be listed.
-            digest = hashlib.sha256(serialised).hexdigest()[:16]
+            digest = hashlib.sha256(digested).hexdigest()[:16]
             self.ledger[task.key] = LedgerLine(task.label, task.key, digest)
+        return serialised
 
     def _submit(self, task: Task) -> "Future[Finished]":
         with self._turn:
@@ -191,9 +215,8 @@ class Runner:
                 if len(self.failures) >= _FAILURES_BEFORE_STOP and not has_success:
                     raise self._every_run_failed()
             else:
-                serialised = serialise(outcome)
-                self._enter(task, serialised)
-                self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised), self.job))
+                serialised = self._enter(task, outcome)
+                self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised), self._job))
                 if task.kept_as:
                     self._save()
         return outcome
@@ -202,7 +225,7 @@ class Runner:
         with self._turn:
             if self._unsaved:
                 with self.ending_the_job():
-                    self.check_files()
+                    self._check_files()
                     self.store.put(self._unsaved)
             self._unsaved, self._saved = [], time.monotonic()
 
@@ -213,7 +236,7 @@ class Runner:
     def _check_time(self, task: Task) -> None:
         now = time.monotonic()
         pace = (now - self._started) / self.executed if self.executed else 0
-        if self.deadline and task.is_run and now + pace * self.runs_after_deadline > self.deadline:
+        if self._deadline and task.is_run and now + pace * self._runs_after_deadline > self._deadline:
             self.stopped_after = self.asked
             raise OutOfTimeError("The job reached its time_limit. Repeat the command to go on from here.")
 

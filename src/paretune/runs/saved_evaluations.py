@@ -1,14 +1,15 @@
-"""A costly problem whose every evaluation is a task, stored the moment that it arrives."""
+"""Each evaluation of a costly problem as a task, which is stored the moment that it arrives."""
 
 import logging
 import threading
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.digests import digest
-from paretune.base.errors import JobError, RunError
-from paretune.problems.problem import RealProblem
+from paretune.core.arrays import Floats
+from paretune.core.digests import digest
+from paretune.core.errors import JobError, RunError
+from paretune.core.front import Evaluation
+from paretune.core.problem import Problem
 from paretune.runs.reuse import StaleError, agree
 from paretune.runs.runner import Runner
 from paretune.runs.store import Entry, evaluation_key, pack, serialise
@@ -18,21 +19,26 @@ log = logging.getLogger(__name__)
 _choosing = threading.Lock()
 
 
-def _evaluate(problem: RealProblem, point: Floats) -> Result:
-    objectives, violation = problem.evaluate(point[None])
-    if not np.isfinite(objectives).all():
-        raise RunError(f"The objectives are {objectives[0].tolist()}.")
-    return {"point": point, "objectives": problem.as_shown(objectives[0]), "violation": violation[0]}
+def _evaluate(problem: Problem, point: Floats) -> Result:
+    _, (objectives,), (constraints,), (violation,), errors = problem.evaluate_batch(point)
+    if errors or not np.isfinite(objectives).all():
+        raise RunError(errors[0] if errors else f"The objectives are {objectives.tolist()}.")
+    return {
+        "point": point,
+        "objectives": problem.as_shown(objectives),
+        "constraints": constraints,
+        "violation": violation,
+    }
 
 
-def _task(problem: RealProblem, series: str, point: Floats) -> Task:
+def _task(problem: Problem, series: str, point: Floats) -> Task:
     label = f"evaluation {digest(point.tolist())[:12]} of {problem.name}"
     return Task(
         evaluation_key(series, point), label, _evaluate, (problem, point), is_run=False, kept_as=series
     )
 
 
-def _fitting(problem: RealProblem, series: str, runner: Runner) -> list[Result]:
+def _fitting(problem: Problem, series: str, runner: Runner) -> list[Result]:
     """The successful evaluations of a series that could be this problem's."""
     return [
         one
@@ -43,11 +49,11 @@ def _fitting(problem: RealProblem, series: str, runner: Runner) -> list[Result]:
     ]
 
 
-def _new_series(problem: RealProblem, runner: Runner) -> str:
+def _new_series(problem: Problem, runner: Runner) -> str:
     return f"{problem.name}-{digest(problem.fingerprint, len(runner.store.series(problem.name)))[:8]}"
 
 
-def _check_same_code(problem: RealProblem, series: str, runner: Runner) -> None:
+def _check_same_code(problem: Problem, series: str, runner: Runner) -> None:
     stored = _fitting(problem, series, runner)
     if stored and runner.reuse != "unchecked" and not problem.noisy:
         if not agree(stored[-1], repeated := runner.repeat(_task(problem, series, stored[-1]["point"]))):
@@ -58,7 +64,7 @@ def _check_same_code(problem: RealProblem, series: str, runner: Runner) -> None:
         )
 
 
-def _after_a_change(problem: RealProblem, series: str, is_known: bool, runner: Runner) -> str:
+def _after_a_change(problem: Problem, series: str, is_known: bool, runner: Runner) -> str:
     """The series to go on with, where the last one of this name has other code, or code that is not known."""
     stored, fresh = _fitting(problem, series, runner), _new_series(problem, runner)
     if not stored or runner.reuse == "unchecked":
@@ -85,7 +91,7 @@ def _after_a_change(problem: RealProblem, series: str, is_known: bool, runner: R
     return series
 
 
-def _chosen_series(problem: RealProblem, runner: Runner) -> str:
+def _chosen_series(problem: Problem, runner: Runner) -> str:
     """The stored evaluations that this job builds on, once they have passed their check, or a new series."""
     earlier = runner.store.series(problem.name)
     if runner.reuse is False or not earlier:
@@ -96,23 +102,24 @@ def _chosen_series(problem: RealProblem, runner: Runner) -> str:
     return _after_a_change(problem, earlier[-1][0], earlier[-1][1] is not None, runner)
 
 
-class SavedEvaluations(RealProblem):
-    """It holds the runner, so the task that uses it needs `asks_for_tasks`."""
+class SavedEvaluations:
+    """Stands in for `problem.evaluate_batch`.
 
-    def __init__(self, problem: RealProblem, runner: Runner) -> None:
-        self.name, self.identity, self.costly = problem.name, problem.identity, problem.costly
-        self.objectives, self.maximised = problem.objectives, problem.maximised
-        self.lower, self.upper, self.constrained = problem.lower, problem.upper, problem.constrained
+    It holds the runner, so a task that uses it needs `asks_for_tasks`.
+    """
+
+    def __init__(self, problem: Problem, runner: Runner) -> None:
         self._problem, self._runner = problem, runner
         self._failed: list[Task] = []
 
     def _series(self) -> str:
         """Chosen at the job's first evaluation, so that a dry run pays for no check."""
-        with _choosing, self._runner.ending_the_job():
-            if self.identity not in self._runner.series:
-                series = self._runner.series[self.identity] = _chosen_series(self._problem, self._runner)
-                self._runner.store.name_series(series, self.name, self._problem.fingerprint)
-            return self._runner.series[self.identity]
+        problem, runner = self._problem, self._runner
+        with _choosing, runner.ending_the_job():
+            if problem.identity not in runner.series:
+                series = runner.series[problem.identity] = _chosen_series(problem, runner)
+                runner.store.name_series(series, problem.name, problem.fingerprint)
+            return runner.series[problem.identity]
 
     def _keep_failures(self) -> None:
         """Once later evaluations were paid for, retrying a failed one would change the run and waste them."""
@@ -120,16 +127,20 @@ class SavedEvaluations(RealProblem):
         self._runner.store.put([Entry(task.key, task.kept_as, nothing) for task in self._failed])
         self._failed.clear()
 
-    def evaluate(self, points: Floats) -> tuple[Floats, Floats]:
+    def __call__(self, X: Floats) -> Evaluation:
         """A failed evaluation gives NaN."""
-        objectives, violation = np.full((len(points), self.objectives), np.nan), np.zeros(len(points))
-        series = self._series()
-        tasks = [_task(self._problem, series, point.copy()) for point in points]
+        problem, series, X = self._problem, self._series(), self._problem.variables.snapped(X)
+        F, G = (
+            np.full((len(X), len(names)), np.nan)
+            for names in (problem.objective_names, problem.constraint_names)
+        )
+        tasks, violation = [_task(problem, series, point.copy()) for point in X], np.zeros(len(X))
         outcomes = self._runner.gather(tasks)
         for row, outcome in enumerate(outcomes):
             if outcome and not isinstance(outcome, Failure):
-                objectives[row], violation[row] = self.as_shown(outcome["objectives"]), outcome["violation"]
-        if self._failed and np.isfinite(objectives).any():
+                F[row], violation[row] = problem.as_shown(outcome["objectives"]), outcome["violation"]
+                G[row] = outcome.get("constraints", np.nan)  # The first format has only their sum.
+        if self._failed and np.isfinite(F).any():
             self._keep_failures()
         self._failed += [task for task, one in zip(tasks, outcomes, strict=True) if isinstance(one, Failure)]
-        return objectives, violation
+        return Evaluation(X, F, G, violation)

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from filelock import FileLock
 
-from paretune.base.digests import digest
-from paretune.base.errors import JobError, check_format
+from paretune.core.digests import digest
+from paretune.core.errors import JobError, check_format
 from paretune.runs.task import Result
 
 FORMAT_VERSION = 2

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from paretune.base.arrays import Array
-from paretune.base.errors import InputError, RunError
-from paretune.base.redaction import redact
+from paretune.core.arrays import Array
+from paretune.core.errors import InputError, RunError
+from paretune.io.secrets import redact
 
 Result = dict[str, Array]  # arrays of numbers or text, never of objects
+REMARK = "remark"  # a result's entry for failures that did not end its task; no digest or check covers it
 
 
 @dataclass(frozen=True)

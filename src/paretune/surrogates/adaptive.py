@@ -1,13 +1,13 @@
 """A surrogate that gives each objective to the candidate which best ranked points before it saw them."""
 
 from collections import deque
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError
+from paretune.core.settings import key
 from paretune.surrogates.choice import surrogate_of
 from paretune.surrogates.surrogate import Model, Surrogate, Switch
 
@@ -77,13 +77,19 @@ class Switching(Model):
 
 
 class Adaptive(Surrogate):
-    """Switches among other surrogates."""
+    """Gives each objective to the candidate that best ranked recent points before it saw them."""
 
     infill = "gain"
 
-    candidates: list[Any] = Field(min_length=1, max_length=100)
-    window: int = Field(ge=FEWEST_TRIALS, le=10_000)
-    margin: float = Field(ge=0, le=1)
+    candidates: Annotated[list[Any], key("the first one starts", min_length=1, max_length=100)] = [
+        "rbf",
+        {"kind": "rbf", "name": "log_rbf", "logarithm": True},
+        "knn",
+    ]
+    window: Annotated[
+        int, key("recent points that the candidates are judged on", ge=FEWEST_TRIALS, le=10_000)
+    ] = 32
+    margin: Annotated[float, key("gain in rank accuracy that a switch needs", ge=0, le=1)] = 0.02
 
     def _surrogates(self) -> dict[str, Surrogate]:
         named = dict(map(surrogate_of, self.candidates))
@@ -95,7 +101,9 @@ class Adaptive(Surrogate):
         return min(surrogate.largest_archive() for surrogate in self._surrogates().values())
 
     def user_code(self) -> list[Any]:
-        return [code for surrogate in self._surrogates().values() for code in surrogate.user_code()]
+        return super().user_code() + [
+            code for surrogate in self._surrogates().values() for code in surrogate.user_code()
+        ]
 
     def model(self, seed: int) -> Model:
         models = {name: surrogate.model(seed) for name, surrogate in self._surrogates().items()}

@@ -11,11 +11,11 @@ from paretune.surrogates.surrogate import Surrogate
 def surrogate_of(given: Any) -> tuple[str, Surrogate]:
     """The name and the surrogate.
 
-    `given` is a config's name, a mapping of `kind` with changes and perhaps a `name`, or a regressor.
+    `given` is what `Surrogate.create` takes, perhaps with a `name` in its mapping, or a regressor.
     """
     if isinstance(given, Mapping):
         surrogate = Surrogate.create({key: value for key, value in given.items() if key != "name"})
-        return str(given.get("name") or given["kind"]), surrogate
-    if isinstance(given, str) and ":" not in given:
-        return given, Surrogate.create(given)
+        return str(given.get("name") or surrogate.label()), surrogate
+    if Surrogate.covers(given) or (isinstance(given, str) and ":" not in given):
+        return surrogate_of({"kind": given})
     return name_of(given), Regressor.of(given)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.compiled import kernel, step
+from paretune.core.arrays import Floats
+from paretune.kernels.compiled import kernel, step
 
 
 @step

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel, step
-from paretune.base.lanes import LANES, aligned, load, spread, store
-from paretune.surrogates.lane_maths import least, pair_products
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel, step
+from paretune.kernels.simd import LANES, aligned, broadcast, load, store
+from paretune.kernels.simd_maths import minimum, pair_products
 
 BLOCK = 4  # rows scored at once
 FAR = 2**31 - 2
@@ -79,8 +79,8 @@ def score(grid: Grid, queries: Floats) -> None:
     for block in range(len(grid.minima)):
         row = uint64(block * BLOCK)
         r0, r1, r2, r3 = row, row + uint64(1), row + uint64(2), row + uint64(3)
-        a, b = spread(cells[r0, pairs]), spread(cells[r1, pairs])
-        c, d = spread(cells[r2, pairs]), spread(cells[r3, pairs])
+        a, b = broadcast(cells[r0, pairs]), broadcast(cells[r1, pairs])
+        c, d = broadcast(cells[r2, pairs]), broadcast(cells[r3, pairs])
         for pair in range(pairs):
             query = load(grid.queries, pair)
             a += pair_products(query, cells[r0, pair])
@@ -91,7 +91,7 @@ def score(grid: Grid, queries: Floats) -> None:
         store(grid.scores, r1, b)
         store(grid.scores, r2, c)
         store(grid.scores, r3, d)
-        store(grid.minima, block, least(least(a, b), least(c, d)))
+        store(grid.minima, block, minimum(minimum(a, b), minimum(c, d)))
 
 
 @step

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel, step
-from paretune.base.lanes import LANES, aligned, less_bits, load, spread, store
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel, step
+from paretune.kernels.intrinsics import trailing_zeros
+from paretune.kernels.simd import LANES, aligned, broadcast, less_bits, load, store
+from paretune.kernels.simd_maths import approximate_rsqrt, minimum, multiply_add
 from paretune.surrogates.distance import centre_of_search, squared_distance
-from paretune.surrogates.lane_maths import least, multiply_add, rough_inverse_root
 from paretune.surrogates.surrogate import Model
 
 BLOCK = 4  # rows measured at once
@@ -67,7 +67,7 @@ def _centre_queries(archive: Archive, queries: Floats) -> None:
 def _measure_tile(archive: Archive, first: int, count: int) -> bool:
     """Fill the tile with ‖a‖² − 2a·q + ‖q‖², and say whether any pair is close."""
     singles, variables, tile = archive.singles, uint64(archive.points.shape[1]), archive.tile
-    shortest = spread(np.float32(np.inf))
+    shortest = broadcast(np.float32(np.inf))
     for slot in range(0, count, BLOCK):
         row = uint64(first + slot)
         r0, r1, r2, r3 = row, row + uint64(1), row + uint64(2), row + uint64(3)
@@ -80,7 +80,7 @@ def _measure_tile(archive: Archive, first: int, count: int) -> bool:
             b = multiply_add(query, singles[r1, variable], b)
             c = multiply_add(query, singles[r2, variable], c)
             d = multiply_add(query, singles[r3, variable], d)
-        shortest = least(shortest, least(least(a, b), least(c, d)))
+        shortest = minimum(shortest, minimum(minimum(a, b), minimum(c, d)))
         store(tile, slot, a)
         store(tile, slot + 1, b)
         store(tile, slot + 2, c)
@@ -104,7 +104,7 @@ def _mend_close_pairs(archive: Archive, queries: Floats, first: int, count: int)
 @step
 def _inverse_root(square: Array) -> Array:
     """1/√x to the last bit or two. The divider is slower, and processors' own estimates differ."""
-    guess = rough_inverse_root(square)
+    guess = approximate_rsqrt(square)
     guess *= multiply_add(square * guess * guess, -0.500446, 1.501339)
     excess = multiply_add(square * guess, guess, -1.0)
     return multiply_add(guess * excess, multiply_add(excess, 0.375, -0.5), guess)
@@ -116,7 +116,7 @@ def _add_tile(archive: Archive, first: int, count: int) -> None:
     for slot in range(count):
         store(tile, TILE + slot, _inverse_root(load(tile, slot)))
     for column in range(0, archive.values.shape[1], 2):
-        weights = distances = left = right = spread(np.float32(0))
+        weights = distances = left = right = broadcast(np.float32(0))
         for slot in range(count):
             weight, row, place = load(tile, TILE + slot), uint64(first + slot), after_norm + uint64(column)
             weights += weight

@@ -1,6 +1,6 @@
 """The nearest-neighbour surrogate."""
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.surrogates.nearest import Neighbours
 from paretune.surrogates.surrogate import Model, Surrogate
 

@@ -1,12 +1,14 @@
 """Kriging as in K-RVEA: for each objective, a Gaussian process with a linear trend and a Gaussian kernel."""
 
+from typing import Annotated
+
 import numpy as np
-from pydantic import Field
 from scipy import linalg
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
 from paretune.surrogates.surrogate import Model, Surrogate
 
 FIRST_THETA, THETA_BOUNDS = 5.0, (1e-5, 100.0)
@@ -132,11 +134,15 @@ class Processes(Model):
 
 
 class Kriging(Surrogate):
-    """Gaussian processes, whose memory grows with the square of the archive."""
+    """For each objective, a Gaussian process with a linear trend and a Gaussian kernel."""
 
-    growth: float = Field(ge=1, le=2)
-    likelihood_points: int = Field(ge=8)
-    nugget: float = Field(ge=1e-10)
+    growth: Annotated[float, key("θ is refitted when the archive has grown by this factor", ge=1, le=2)] = (
+        1.25
+    )
+    likelihood_points: Annotated[
+        int, key("most points, spread evenly over the archive, that θ is fitted to", ge=8)
+    ] = 256
+    nugget: Annotated[float, key("added to the diagonal of the correlations", ge=1e-10)] = 1e-8
 
     def largest_archive(self) -> int:
         return 10_000

@@ -4,16 +4,16 @@ With centred neighbours X and their mean m, the fit at q is the mean of their va
 1/k + X (XᵀX + λI)⁻¹ (q − m). λ is `ridge` times the mean of XᵀX's diagonal.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numba import uint64
-from pydantic import Field
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel, step
-from paretune.base.lanes import DOUBLES, aligned, load, spread, store
-from paretune.surrogates.lane_maths import if_less, multiply_add, root
+from paretune.core.arrays import Array, Floats
+from paretune.core.settings import key
+from paretune.kernels.compiled import kernel, step
+from paretune.kernels.simd import DOUBLES, aligned, broadcast, load, store
+from paretune.kernels.simd_maths import if_less, multiply_add, sqrt
 from paretune.surrogates.nearest import Neighbours
 from paretune.surrogates.surrogate import Model, Surrogate
 
@@ -36,7 +36,7 @@ def _gather(fits: Fits, points: Floats, queries: Floats, nearest: Array) -> None
                 fits.near[variable, neighbour, lane] = point[variable]
     for variable in range(variables):
         # Subtracting one neighbour first is exact for the coordinates that they share.
-        origin, mean = load(fits.near, (variable, 0)), spread(0.0)
+        origin, mean = load(fits.near, (variable, 0)), broadcast(0.0)
         for neighbour in range(count):
             mean += load(fits.near, (variable, neighbour)) - origin
         mean /= count
@@ -53,7 +53,7 @@ def _multiply(fits: Fits, count: int) -> None:
     near = fits.near
     for row in range(0, len(near), 2):
         for column in range(0, row + 1, 2):
-            a = b = c = d = spread(0.0)
+            a = b = c = d = broadcast(0.0)
             for neighbour in range(count):
                 left, right = load(near, (column, neighbour)), load(near, (column + 1, neighbour))
                 upper = load(near, (row, neighbour))
@@ -70,18 +70,18 @@ def _multiply(fits: Fits, count: int) -> None:
 def _solve(fits: Fits, variables: int, ridge: float) -> None:
     """Replace q − m by (XᵀX + λI)⁻¹ (q − m). As a row of the matrix it gets its forward pass for free."""
     factor, size = fits.factor, len(fits.near)
-    trace = spread(0.0)
+    trace = broadcast(0.0)
     for variable in range(variables):
         trace += load(factor, (variable, variable))
     penalty = if_less(0.0, trace, trace * (ridge / variables), 1.0)
     for column in range(size):
-        square = spread(0.0)
+        square = broadcast(0.0)
         for inner in range(column):
             square = multiply_add(load(factor, (column, inner)), load(factor, (column, inner)), square)
-        inverse = 1.0 / root(load(factor, (column, column)) + penalty - square)
+        inverse = 1.0 / sqrt(load(factor, (column, column)) + penalty - square)
         store(factor, (column, column), inverse)
         for row in range(column + 1, size + 1, 2):
-            upper = lower = spread(0.0)
+            upper = lower = broadcast(0.0)
             for inner in range(column):
                 shared = load(factor, (column, inner))
                 upper = multiply_add(load(factor, (row, inner)), shared, upper)
@@ -99,7 +99,7 @@ def _solve(fits: Fits, variables: int, ridge: float) -> None:
 def _weigh(fits: Fits, count: int) -> None:
     size = len(fits.near)
     for neighbour in range(count):
-        weight = spread(1 / count)
+        weight = broadcast(1 / count)
         for variable in range(size):
             solved = load(fits.factor, (size, variable))
             weight = multiply_add(load(fits.near, (variable, neighbour)), solved, weight)
@@ -145,8 +145,10 @@ class LocalLinear(Model):
 class LrKnn(Surrogate):
     """A linear fit to the nearest archive points."""
 
-    neighbours: int = Field(ge=2, le=1024)
-    ridge: float = Field(ge=1e-12)
+    neighbours: Annotated[int, key("points in each fit", ge=2, le=1024)] = 32
+    ridge: Annotated[
+        float, key("penalty on slopes, as a share of the mean variance of those points", ge=1e-12)
+    ] = 1e-6
 
     def model(self, seed: int) -> Model:
         return LocalLinear(self.neighbours, self.ridge)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.compiled import kernel, step
-from paretune.base.lanes import LANES, aligned, less_bits, load, spread, store
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel, step
+from paretune.kernels.intrinsics import trailing_zeros
+from paretune.kernels.simd import LANES, aligned, broadcast, less_bits, load, store
+from paretune.kernels.simd_maths import if_less, minimum
 from paretune.surrogates.distance import centre_of_search, distances_to, farthest_from, squared_distance
 from paretune.surrogates.grid import BLOCK, FAR, Grid, grid_of, score, shift_score
-from paretune.surrogates.lane_maths import if_less, least
 
 LIMIT, LOW, COUNT = 0, 1, 2  # rows of a shortlist's `notes`
 _SPARE_REACH = 1.5  # so that later queries seldom need a new grid
@@ -35,13 +35,13 @@ class Shortlist(NamedTuple):
 @step
 def _around_kth_least(scores: Array, count: int, rank: int, halvings: int) -> tuple[Array, Array]:
     """Bounds on the k-th least score among the first `count` rows, for every lane at once."""
-    low, trial = spread(np.int32(FAR)), spread(np.int32(-FAR))
+    low, trial = broadcast(np.int32(FAR)), broadcast(np.int32(-FAR))
     for row in range(count):
         value = load(scores, row)
-        low, trial = least(low, value), max(trial, if_less(value, FAR, value, trial))
-    high = spread(np.int32(FAR)) if rank > 1 else low
+        low, trial = minimum(low, value), max(trial, if_less(value, FAR, value, trial))
+    high = broadcast(np.int32(FAR)) if rank > 1 else low
     for _ in range(halvings if rank > 1 else 0):
-        within = spread(np.int32(0))
+        within = broadcast(np.int32(0))
         for row in range(count):
             within += if_less(trial, load(scores, row), 0, 1)
         low, high = if_less(within, rank, trial, low), if_less(within, rank, high, trial)
@@ -56,7 +56,7 @@ def _set_limits(grid: Grid, short: Shortlist, neighbours: int, slack: float) -> 
     for group in range(groups):
         lowest = load(grid.minima, group)
         for block in range(group, len(grid.minima), groups):
-            lowest = least(lowest, load(grid.minima, block))
+            lowest = minimum(lowest, load(grid.minima, block))
         store(short.scores, group, lowest)
     store(short.notes, LIMIT, _around_kth_least(short.scores, groups, neighbours, 8)[1])
     for lane in range(LANES):

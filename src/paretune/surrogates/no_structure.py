@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
-from paretune.base.chance import below, new_state
-from paretune.base.compiled import kernel
+from paretune.core.arrays import Array, Floats
+from paretune.kernels.compiled import kernel
+from paretune.kernels.rng import new_state, randint
 from paretune.surrogates.surrogate import Model, Surrogate
 
 
 @kernel(allocates=False)
 def _draw_rows(state: Array, values: Floats, drawn: Floats) -> None:
     for row in range(len(drawn)):
-        source = below(state, len(values))
+        source = randint(state, len(values))
         for column in range(values.shape[1]):
             drawn[row, column] = values[source, column]
 
@@ -30,7 +30,7 @@ class RandomRows(Model):
 
 
 class NoStructure(Surrogate):
-    """The values of a random archive point."""
+    """The values of a random archive point: the control."""
 
     def model(self, seed: int) -> Model:
         return RandomRows(seed)

@@ -1,14 +1,14 @@
 """A local model: cubic radial basis functions over a quadratic without cross terms."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import Field
 
-from paretune.base.arrays import Floats
-from paretune.base.compiled import kernel
-from paretune.base.lanes import DOUBLES, aligned, load, spread, store
-from paretune.surrogates.lane_maths import multiply_add, root
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
+from paretune.kernels.compiled import kernel
+from paretune.kernels.simd import DOUBLES, aligned, broadcast, load, store
+from paretune.kernels.simd_maths import multiply_add, sqrt
 from paretune.surrogates.standing import best_and_latest, ranks
 from paretune.surrogates.surrogate import Model, Surrogate
 
@@ -36,18 +36,18 @@ def _evaluate(fields: tuple, points: Floats, fitted: Floats) -> None:
             for variable in range(variables):
                 queries[variable, lane] = (batch[lane, variable] - origin[variable]) / radius
         for column in range(len(sums)):
-            trend = spread(weights[size, column])
+            trend = broadcast(weights[size, column])
             for variable in range(variables):
                 query, term = load(queries, variable), size + 1 + variable
                 slope = multiply_add(query, weights[term + variables, column], weights[term, column])
                 trend = multiply_add(query, slope, trend)
             store(sums, column, trend)
         for centre in range(size):
-            squares = spread(0.0)
+            squares = broadcast(0.0)
             for variable in range(variables):
                 gap = load(queries, variable) - centres[centre, variable]
                 squares = multiply_add(gap, gap, squares)
-            cube = squares * root(squares)
+            cube = squares * sqrt(squares)
             for column in range(len(sums)):
                 store(sums, column, multiply_add(cube, weights[centre, column], load(sums, column)))
         for lane in range(len(batch)):
@@ -97,10 +97,10 @@ class LocalRbf(Model):
 
 
 class Rbf(Surrogate):
-    """An interpolant of the best and the latest points, which is exact for separable quadratics."""
+    """Cubic radial basis functions over a separable quadratic, fitted to the best and the latest points."""
 
-    points_per_variable: float = Field(gt=0)
-    logarithm: bool
+    points_per_variable: Annotated[float, key("points in the fit, which has 64 to 1024", gt=0)] = 6.4
+    logarithm: Annotated[bool, key("fit the logarithm of the values above the least")] = False
 
     def model(self, seed: int) -> Model:
         return LocalRbf(self.points_per_variable, self.logarithm)

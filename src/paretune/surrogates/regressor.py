@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError, RunError
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError, RunError
 from paretune.external.user_code import load, name_of
 from paretune.surrogates.surrogate import Model, Surrogate
 
@@ -54,7 +54,7 @@ class Regressor(Surrogate):
             raise InputError(f"Cannot make the surrogate {name_of(reference)} ({error}). {advice}") from error
         if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
             raise InputError(f"The surrogate {reference!r} has no fit and predict. {advice}")
-        return cls(kind="regressor", reference=reference, estimator=estimator)
+        return cls(reference=reference, estimator=estimator)
 
     def user_code(self) -> list[Any]:
         return [self.reference]

@@ -3,7 +3,7 @@
 import moocore
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 
 
 def ranks(values: Floats, objectives: int) -> Array:

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
-from paretune.base.arrays import Floats
-from paretune.base.settings import Component
+from paretune.core.arrays import Floats
+from paretune.external.component import Component
 
 
 class Switch(NamedTuple):
@@ -35,7 +35,22 @@ class Model(ABC):
 
 
 class Surrogate(Component):
-    """A kind of model with its settings. Its fields are the keys of its file in conf/surrogate."""
+    """A kind of model with its settings, which are its fields. A subclass defines `model`.
+
+    Examples:
+        >>> import numpy as np
+        >>> class Mean(Model):
+        ...     def fit(self, points, values):
+        ...         self.mean = values.mean(axis=0)
+        ...
+        ...     def predict(self, points):
+        ...         return np.tile(self.mean, (len(points), 1))
+        >>> class Constant(Surrogate):
+        ...     def model(self, seed):
+        ...         return Mean()
+        >>> Constant().label()
+        'Constant'
+    """
 
     group: ClassVar[str] = "surrogate"
     package: ClassVar[str] = "paretune.surrogates"
@@ -43,11 +58,11 @@ class Surrogate(Component):
 
     @abstractmethod
     def model(self, seed: int) -> Model:
-        """A new model, not yet fitted."""
+        """A new model, not yet fitted. `seed` is the run's, for any random choice."""
 
     def largest_archive(self) -> int:
         return 1_000_000
 
     def user_code(self) -> list[Any]:
         """The user's objects that it calls, or their `module:object` names."""
-        return []
+        return [] if self.is_built_in() else [self._user_class()]

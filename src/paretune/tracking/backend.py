@@ -11,7 +11,7 @@ import mlflow
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.tracking.liveness import dead_jobs
 from paretune.tracking.local_store import open_client
 from paretune.tracking.location import Location

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from paretune.base.digests import digest
+from paretune.core.digests import digest
 from paretune.tracking.location import Location
 
 
@@ -14,7 +14,7 @@ def _folder(location: Location) -> Path:
     return location.store / "live" / (digest(str(location))[:8] if location.server else "local")
 
 
-class Lifeline:
+class LivenessLock:
     def __init__(self, location: Location, token: str) -> None:
         self._marker = _folder(location) / f"{token}.job"
         self._lock = FileLock(self._marker.with_suffix(".lock"), thread_local=False)
@@ -36,8 +36,8 @@ class Lifeline:
 def dead_jobs(location: Location) -> Iterator[str]:
     """The token of each job that died unsettled. It is forgotten once the caller has dealt with it."""
     for marker in list(_folder(location).glob("*.job")):
-        lifeline = Lifeline(location, marker.stem)
+        liveness_lock = LivenessLock(location, marker.stem)
         with suppress(Timeout):
-            lifeline.take()
+            liveness_lock.take()
             yield marker.stem
-            lifeline.release(settled=True)
+            liveness_lock.release(settled=True)

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from paretune.base.redaction import redact
 from paretune.io.paths import expanded
+from paretune.io.secrets import redact
 
 QUIET_DEFAULTS = {
     "MLFLOW_DISABLE_TELEMETRY": "true",

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from paretune.base.child import Child
-from paretune.base.errors import InputError, JobError
-from paretune.base.redaction import redact
+from paretune.core.errors import InputError, JobError
+from paretune.external.child import Child
+from paretune.io.secrets import redact
 from paretune.tracking.location import QUIET_DEFAULTS, Location
 
 _backends: dict[str, Any] = {}  # by job, in the tracking process

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from paretune.base.redaction import redact
+from paretune.io.secrets import redact
 
 _LONGEST_KEY, _LONGEST_VALUE = 250, 6000
 

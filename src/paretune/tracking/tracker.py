@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from paretune.base.errors import JobError
-from paretune.base.redaction import redact
-from paretune.tracking.liveness import Lifeline
+from paretune.core.errors import JobError
+from paretune.io.secrets import redact
+from paretune.tracking.liveness import LivenessLock
 from paretune.tracking.location import Location
 from paretune.tracking.process import tracking_process
 from paretune.tracking.record import Record
@@ -37,7 +37,7 @@ class Tracker:
         self._records, self._started = [self.parent], False
         self._sent: dict[str, Record] = {}
         self._run_ids: dict[str, str] = {}
-        self._lifeline = Lifeline(location, self.parent.token)
+        self._liveness_lock = LivenessLock(location, self.parent.token)
         self._turn, self._stop = threading.Lock(), threading.Event()
 
     def _call(self, method: str, *arguments: Any) -> Any:
@@ -46,7 +46,7 @@ class Tracker:
     def start(self) -> None:
         if not tracking_process().is_alive():
             tracking_process().end()
-        self._lifeline.take()
+        self._liveness_lock.take()
         self._started = True
         threading.Thread(target=self._keep_sending, daemon=True).start()
 
@@ -110,7 +110,7 @@ class Tracker:
         self._stop.set()
         self.send()
         self._call("finish", status)
-        self._lifeline.release(settled=True)
+        self._liveness_lock.release(settled=True)
 
     def abandon(self) -> None:
         """Mark the runs KILLED if that is quick. Otherwise leave it to the next job."""
@@ -127,4 +127,4 @@ class Tracker:
         marking.join(_SECONDS_TO_MARK_KILLED)
         if not marked.is_set():
             process.end()
-        self._lifeline.release(settled=marked.is_set())
+        self._liveness_lock.release(settled=marked.is_set())

@@ -8,8 +8,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from paretune.base.child import end_process_tree
-from paretune.base.errors import InputError, JobError
+from paretune.core.errors import InputError, JobError
+from paretune.external.child import end_process_tree
 from paretune.tracking.location import QUIET_DEFAULTS, Location
 from paretune.tracking.process import tracking_process
 

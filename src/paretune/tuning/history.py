@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
 from paretune.rating.games import mean_where_played, rating_against_newcomers
-from paretune.tuning.search import Candidate, Search
+from paretune.tuning.search import Candidate, TuningSearch
 from paretune.tuning.spaces.space import Configuration
 
 _PANEL_SIZE = 100
@@ -19,18 +19,18 @@ def with_parameters(table: pd.DataFrame, configurations: Sequence[Configuration]
     return table.join(columns.rename(columns=lambda name: f"parameter_{name}" if name in table else name))
 
 
-def panel_of(searches: Sequence[Search]) -> list[Candidate]:
+def panel_of(searches: Sequence[TuningSearch]) -> list[Candidate]:
     """Random configurations from the start. Unlike a population, they make a standard that stays put."""
     return [c for search in searches for c in search.candidates if c.generation == 0 and c.runs_spent][
         :_PANEL_SIZE
     ]
 
 
-def panel_shares(search: Search, candidates: Sequence[Candidate], panel: Sequence[Candidate]) -> Floats:
+def panel_shares(search: TuningSearch, candidates: Sequence[Candidate], panel: Sequence[Candidate]) -> Floats:
     return mean_where_played(search.shares(candidates, panel).T)
 
 
-def history_table(searches: Sequence[Search]) -> pd.DataFrame:
+def history_table(searches: Sequence[TuningSearch]) -> pd.DataFrame:
     """One row per configuration that was tried."""
     panel, tables = panel_of(searches), []
     for search in searches:
@@ -50,7 +50,7 @@ def history_table(searches: Sequence[Search]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def leaders_table(searches: Sequence[Search], history: pd.DataFrame) -> pd.DataFrame:
+def leaders_table(searches: Sequence[TuningSearch], history: pd.DataFrame) -> pd.DataFrame:
     """Each generation's best configuration."""
     rows = [
         (s.number, lead.generation, lead.runs_spent, lead.candidate.number)
@@ -61,7 +61,7 @@ def leaders_table(searches: Sequence[Search], history: pd.DataFrame) -> pd.DataF
     return table.merge(history[["repetition", "candidate", "panel_share", "panel_rating"]], how="left")
 
 
-def tournaments_table(searches: Sequence[Search]) -> pd.DataFrame:
+def tournaments_table(searches: Sequence[TuningSearch]) -> pd.DataFrame:
     """One row per player of every tournament."""
     held = [
         (search.number, number, t) for search in searches for number, t in enumerate(search.tournaments, 1)

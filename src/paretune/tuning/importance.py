@@ -10,24 +10,24 @@ from threadpoolctl import threadpool_limits
 
 from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.evidence import weigh
-from paretune.tuning.racing.model import Model, Observations
-from paretune.tuning.search import Search
+from paretune.tuning.racing.model import Observations, StrengthModel
+from paretune.tuning.search import TuningSearch
 
 _MOST_CANDIDATES = 300
 _FITTING_STEPS = 60
 _SAMPLE = 256
 
 
-class _CheckedModel(Model):
+class _CheckedModel(StrengthModel):
     def share_explained(self) -> float:
         """Of the variance of the scores, each held out in turn (Rasmussen and Williams 2006, eq. 5.12)."""
-        margins, trust = self.seen.margins, 1 / self.seen.noise
-        misses = self._weights / cho_solve((self._root, True), np.eye(len(margins))).diagonal()
+        margins, trust = self.seen.margins, 1 / self.seen.noise_share
+        misses = self._weights / cho_solve((self._cholesky, True), np.eye(len(margins))).diagonal()
         variance = trust @ (margins - np.average(margins, weights=trust)) ** 2
         return max(0.0, 1 - trust @ misses**2 / variance) if variance > 1e-12 else 0.0
 
 
-def importance_table(searches: Sequence[Search]) -> pd.DataFrame:
+def importance_table(searches: Sequence[TuningSearch]) -> pd.DataFrame:
     """Each parameter's part in how the win share varies over the whole space.
 
     A model finds a pattern even in noise, so the parts add up only to what it explains of held-out scores.

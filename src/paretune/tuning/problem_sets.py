@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paretune.base.errors import InputError, unknown
+from paretune.core.errors import InputError, unknown
 
 AS_GOOD_SHARE = 0.45
 _ONE_SIDED_95 = 1.645

@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from paretune.base.digests import derive_seed
+from paretune.core.digests import derive_seed
+from paretune.core.front import Front
+from paretune.core.problem import Problem
 from paretune.optimisers.optimiser import Optimiser
-from paretune.problems.problem import Front, Problem
 from paretune.rating.contest import Contest
 from paretune.rating.referee import Referee
 from paretune.runs.optimiser_runs import Player, Run
 from paretune.runs.runner import OutOfTimeError
-from paretune.tuning.search import Candidate, Request, Search
+from paretune.tuning.search import Candidate, Request, TuningSearch
 from paretune.tuning.spaces.space import Configuration, Space
 from paretune.tuning.tuners.tuner import Plan, Tuner
 
@@ -45,13 +46,13 @@ class Tuning:
     referee: Referee
     seed: int
     prefix: str = ""
-    searches: list[Search] = field(init=False)
+    searches: list[TuningSearch] = field(init=False)
     cut_short: bool = False
 
     def __post_init__(self) -> None:
         scorers = [self.referee.scorers[problem.name] for problem in self.problems]
         self.searches = [
-            Search(
+            TuningSearch(
                 number,
                 self.target.space,
                 scorers,
@@ -61,7 +62,7 @@ class Tuning:
             for number in range(1, self.plan.repetitions + 1)
         ]
 
-    def _play(self, batches: dict[Search, list[Request]]) -> None:
+    def _play(self, batches: dict[TuningSearch, list[Request]]) -> None:
         players: dict[Candidate, Player] = {}
         asked: dict[Request, int] = {}
         runs = []
@@ -83,7 +84,7 @@ class Tuning:
             search.spent += len(requests)
             for (candidate, index), played in zip(requests, outcomes, strict=False):
                 if played.front:  # The solutions are in the store, and would fill the memory here.
-                    played.front = Front(played.front.objectives, np.empty(0))
+                    played.front = Front(played.front.objectives, np.empty(0), np.empty(0))
                 candidate.played[index].append(played)
                 candidate.runs_spent = candidate.runs_spent or search.spent
 

@@ -22,11 +22,11 @@ def ox(first, second, low, high):
 
 def moead(system, evaluations, seed, population, crossover, mutation, neighbours, mating, replacements):
     """The costs of the last population."""
-    chance, needs, units = random.Random(seed), prerequisites(system), range(system.size)
+    rng, needs, units = random.Random(seed), prerequisites(system), range(system.size)
     everyone = list(range(population))
     weights = [(i / (population - 1) or 1e-4, 1 - i / (population - 1) or 1e-4) for i in everyone]
     nearest = [sorted(everyone, key=lambda j, i=i: abs(i - j))[:neighbours] for i in everyone]
-    orders = [repair(needs, chance.sample(units, len(units))) for _ in everyone]
+    orders = [repair(needs, rng.sample(units, len(units))) for _ in everyone]
     values = [costs(system, order)[:2] for order in orders]
     ideal, visits = list(map(min, *values)), []
 
@@ -34,19 +34,19 @@ def moead(system, evaluations, seed, population, crossover, mutation, neighbours
         return max(w * (v - z) for w, v, z in zip(weights[member], value, ideal, strict=True))
 
     for _ in range(evaluations - population):
-        visits = visits or chance.sample(everyone, population)
+        visits = visits or rng.sample(everyone, population)
         subproblem = visits.pop()
-        pool = nearest[subproblem] if chance.random() < mating else everyone
-        first, second = (orders[parent] for parent in chance.sample(pool, 2))
-        cuts = sorted(chance.sample(units, 2))
-        child = pmx(first, second, *cuts) if chance.random() < crossover else list(first)
-        if chance.random() < mutation:
-            i, j = chance.sample(units, 2)
+        pool = nearest[subproblem] if rng.random() < mating else everyone
+        first, second = (orders[parent] for parent in rng.sample(pool, 2))
+        cuts = sorted(rng.sample(units, 2))
+        child = pmx(first, second, *cuts) if rng.random() < crossover else list(first)
+        if rng.random() < mutation:
+            i, j = rng.sample(units, 2)
             child[i], child[j] = child[j], child[i]
         child = repair(needs, child)
         value = costs(system, child)[:2]
         ideal = list(map(min, ideal, value))
-        shuffled = chance.sample(pool, len(pool))
+        shuffled = rng.sample(pool, len(pool))
         for member in [m for m in shuffled if tchebycheff(m, value) < tchebycheff(m, values[m])][
             :replacements
         ]:

@@ -6,7 +6,7 @@ from pymoo.decomposition.weighted_sum import WeightedSum
 from scipy.spatial.distance import cdist
 from scipy.stats import ttest_ind
 
-from paretune.base.directions import even_weights
+from paretune.core.weights import even_weights
 from paretune.optimisers.decomposition.subproblems import decompose, nearest_weights
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.ordering.generated import generate_system

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.problems.ordering.extraction.dependencies import extract_system
 from paretune.problems.ordering.extraction.sources import module_names, python_files
 

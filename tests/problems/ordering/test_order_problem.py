@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.problems.ordering.generated import generate_system
 from paretune.problems.ordering.problem import OrderProblem
 from paretune.problems.ordering.published import NAMES, fetch
@@ -33,7 +33,7 @@ def test_repairs_and_costs_equal_the_reference_table(name, published_systems):
     table = pd.read_csv(Path(__file__).with_name("order_costs.csv")).query("problem == @name")
     problem = OrderProblem.from_file(fetch(name), objectives=4)
     repaired, values = problem.evaluate(np.array([order.split() for order in table["order"]], int) - 1)
-    assert list(map(problem.format_solution, repaired)) == table["repaired"].tolist() != []
+    assert problem.solution_texts(repaired) == table["repaired"].tolist() != []
     assert values.tolist() == table[list(COSTS)].to_numpy().tolist()
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.problems.ordering.files import read_system, write_system
 from paretune.problems.ordering.problem import OrderProblem
 from tests.problems.ordering.plain import random_system

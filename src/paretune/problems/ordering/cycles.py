@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from paretune.base.arrays import Array
+from paretune.core.arrays import Array
 
 
 def adjacency(size: int, edges: Array) -> csr_array:

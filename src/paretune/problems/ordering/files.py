@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.io.text import read_text
 from paretune.problems.ordering.system import (
     COSTS,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.problems.ordering.system import MOST_UNITS, System
 
 _USES_PER_UNIT = 4

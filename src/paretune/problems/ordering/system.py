@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from paretune.base.arrays import Array
-from paretune.base.errors import InputError
+from paretune.core.arrays import Array
+from paretune.core.errors import InputError
 
 COSTS = ("attributes", "methods", "return_types", "parameter_types")
 HARD_KINDS = ("I", "It", "Ag")  # inheritance, inter-type declaration, aggregation

@@ -13,14 +13,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import cloudpickle
 
-from paretune.base.errors import InputError, JobError
-from paretune.base.redaction import redact
+from paretune.core.errors import InputError, JobError
+from paretune.core.settings import key
 from paretune.external.modules import code_digest
 from paretune.external.script_state import restore
+from paretune.io.secrets import redact
 from paretune.runs.executors.executor import Executor, Performer, Pool, Shipment
 from paretune.runs.task import Finished, Task
 
@@ -84,7 +85,7 @@ def _checked_entry() -> Callable[..., Finished]:
     def versions() -> list[str]:
         from importlib.metadata import version
 
-        from paretune.base.package import package_digest
+        from paretune.installation.package import package_digest
 
         return [package_digest(), version("pymoo"), version("coco-experiment")]
 
@@ -162,7 +163,11 @@ class DaskPool(Pool):
 
 
 class Dask(Executor):
-    address: str | None
+    """A Dask cluster."""
+
+    address: Annotated[
+        str | None, key("an existing scheduler, such as tcp://127.0.0.1:8786; a local cluster by default")
+    ] = None
 
     def open(self, workers: int, shipment: Shipment) -> Pool:
         return DaskPool(self.address, workers, shipment)

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from paretune.base.child import Child
-from paretune.base.errors import RunError
-from paretune.base.settings import Component
+from paretune.core.errors import RunError
+from paretune.external.child import Child
+from paretune.external.component import Component
 from paretune.runs.task import Failure, Finished, Task, attempt
 
 

@@ -41,5 +41,7 @@ class LocalPool(Pool):
 
 
 class Local(Executor):
+    """This machine's cores."""
+
     def open(self, workers: int, shipment: Shipment) -> Pool:
         return LocalPool(workers, shipment.state)

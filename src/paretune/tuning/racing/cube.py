@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 from paretune.tuning.spaces.parameter import Parameter
 from paretune.tuning.spaces.space import Space
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 from paretune.rating.games import DRAW_WITHIN, placements
-from paretune.tuning.search import Search
+from paretune.tuning.search import TuningSearch
 
 _OPPONENTS = 200
 _EARLY_RUNS = 5
@@ -31,7 +31,7 @@ def _decisive_share(losses: Floats) -> float:
     return 1 - np.isclose(later[1:], later[:-1], rtol=0, atol=DRAW_WITHIN).mean()
 
 
-def weigh(search: Search) -> Evidence:
+def weigh(search: TuningSearch) -> Evidence:
     """Let every run play other runs on its problem. Nothing is kept, as a reference may have moved."""
     runs = np.array([[len(played) for played in c.played] for c in search.candidates])
     wins, (means, spreads, decisive) = np.zeros(len(runs)), np.zeros((3, runs.shape[1]))

@@ -5,10 +5,10 @@ In units of its problem's spread, a run's margin is the sum of:
 - `additive`: a smooth curve per parameter, which few runs suffice to learn
 - `joint`: a Matérn surface over all parameters, for their interactions
 - `local`: another such surface per problem, for what helps only there
-- `quirk`: whatever sets its candidate apart from the neighbours
-- `luck`: the seed's doing
+- `nugget`: whatever sets its candidate apart from the neighbours
+- `noise`: the seed's doing
 
-Strength is the mean over the problems, without luck. A candidate's runs make one observation.
+Strength is the mean over the problems, without noise. A candidate's runs make one observation.
 """
 
 from typing import NamedTuple, Self
@@ -17,12 +17,12 @@ import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.optimize import minimize
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 from paretune.tuning.racing.evidence import Evidence
 
 # The medians of log-normal priors. The axes share the relevance (Hvarfner, Hellsten and Nardi 2024).
-_VARIANCES = {"additive": 0.5, "joint": 0.7, "local": 0.1, "quirk": 0.02, "luck": 0.15}
-_RELEVANCE, _RELEVANCE_DOUBT = 8.0, 1.3
+_VARIANCES = {"additive": 0.5, "joint": 0.7, "local": 0.1, "nugget": 0.02, "noise": 0.15}
+_RELEVANCE, _RELEVANCE_DEVIATION = 8.0, 1.3
 _PROBLEM_OFFSET = 0.02  # the variance of a problem's own mean margin
 _LEAST_NOISE = 1e-3
 _FITTING_STEPS = 12
@@ -38,7 +38,7 @@ class Observations(NamedTuple):
     overlap: Floats  # how much of that it shares with each other candidate, problem by problem
     target_overlap: Floats  # the same, with a candidate that has played all problems alike
     target_self: float
-    noise: Floats  # how much luck is left in its margin
+    noise_share: Floats  # how much noise is left in its margin
 
     @classmethod
     def of(cls, evidence: Evidence, columns: Floats, axes: Array) -> Self:
@@ -53,7 +53,7 @@ class Observations(NamedTuple):
             overlap=loads @ loads.T,
             target_overlap=loads @ target,
             target_self=float(target @ target),
-            noise=loads @ spreads / counts + _LEAST_NOISE,
+            noise_share=loads @ spreads / counts + _LEAST_NOISE,
         )
 
 
@@ -70,35 +70,35 @@ def _prior(axes: Array) -> tuple[Floats, Floats]:
     """The mean and deviation of the logarithms: each axis's relevance, and then the variances."""
     count = axes[-1] + 1
     medians = [_RELEVANCE / count] * count + list(_VARIANCES.values())
-    return np.log(medians), np.array([_RELEVANCE_DOUBT] * count + [1.0] * len(_VARIANCES))
+    return np.log(medians), np.array([_RELEVANCE_DEVIATION] * count + [1.0] * len(_VARIANCES))
 
 
-class Model:
+class StrengthModel:
     """`logs` are its hyperparameters, in the order of `_prior`."""
 
     def __init__(self, seen: Observations, logs: Floats) -> None:
         self.seen, self.logs = seen, logs
         self._relevance = np.exp(logs[seen.axes])
-        self._additive, self._joint, self._local, self._quirk, luck = np.exp(logs[-len(_VARIANCES) :])
-        self.run_variance = luck + self._local  # of one more run, about its candidate's strength
+        self._additive, self._joint, self._local, self._nugget, noise = np.exp(logs[-len(_VARIANCES) :])
+        self.run_variance = noise + self._local  # of one more run, about its candidate's strength
         self._scaled, self._curves = self._features(seen.columns)
         self._near, self._slope = _matern(self._scaled, self._scaled)
-        self._loads, self._luck = np.outer(seen.load, seen.load), luck * seen.noise
+        self._loads, self._noise = np.outer(seen.load, seen.load), noise * seen.noise_share
         covariance = self._covariance(self._near, self._curves @ self._curves.T, self._loads, seen.overlap)
-        covariance[np.diag_indices_from(covariance)] += self._quirk * seen.load**2 + self._luck
-        self._root = cholesky(covariance, lower=True, check_finite=False)
-        self._weights = cho_solve((self._root, True), seen.margins, check_finite=False)
+        covariance[np.diag_indices_from(covariance)] += self._nugget * seen.load**2 + self._noise
+        self._cholesky = cholesky(covariance, lower=True, check_finite=False)
+        self._weights = cho_solve((self._cholesky, True), seen.margins, check_finite=False)
 
     @classmethod
     def fitted(cls, seen: Observations, start: Floats | None, steps: int = _FITTING_STEPS) -> Self:
         """With the most probable hyperparameters, rounded so that a machine's last digits don't matter."""
-        centre, doubt = _prior(seen.axes)
+        centre, prior_deviation = _prior(seen.axes)
         found = minimize(
-            lambda logs: cls(seen, logs).surprise(),
+            lambda logs: cls(seen, logs).negative_log_posterior(),
             centre if start is None else start,
             jac=True,
             method="L-BFGS-B",
-            bounds=np.column_stack([centre - 4 * doubt, centre + 3 * doubt]),
+            bounds=np.column_stack([centre - 4 * prior_deviation, centre + 3 * prior_deviation]),
             options={"maxfun": steps, "ftol": 1e-3 if steps <= _FITTING_STEPS else 1e-6},
         )
         return cls(seen, found.x.round(1))
@@ -116,9 +116,9 @@ class Model:
         shared = 1 + self._additive * alike + self._joint * near
         return shared * loads + (_PROBLEM_OFFSET + self._local * near) * overlap
 
-    def surprise(self) -> tuple[float, Floats]:
+    def negative_log_posterior(self) -> tuple[float, Floats]:
         """The negative log posterior of the hyperparameters, and its gradient (equations 5.8 and 5.9)."""
-        seen, scaled, inverse = self.seen, self._scaled, lapack.dpotri(self._root, lower=True)[0]
+        seen, scaled, inverse = self.seen, self._scaled, lapack.dpotri(self._cholesky, lower=True)[0]
         pull = (inverse + np.tril(inverse, -1).T - np.outer(self._weights, self._weights)) / 2
         joint, local = self._joint * pull * self._loads, self._local * pull * seen.overlap
         tug, loaded = (joint + local) * self._slope, self._curves * seen.load[:, None]
@@ -129,13 +129,15 @@ class Model:
             by_curve.sum(),
             np.vdot(joint, self._near),
             np.vdot(local, self._near),
-            self._quirk * pull.diagonal() @ seen.load**2,
-            pull.diagonal() @ self._luck,
+            self._nugget * pull.diagonal() @ seen.load**2,
+            pull.diagonal() @ self._noise,
         ]
-        centre, doubt = _prior(seen.axes)
-        oddity = (self.logs - centre) / doubt
-        value = (seen.margins @ self._weights + oddity @ oddity) / 2 + np.log(self._root.diagonal()).sum()
-        return value, np.append(np.bincount(seen.axes, by_column), by_variance) + oddity / doubt
+        centre, prior_deviation = _prior(seen.axes)
+        z_scores = (self.logs - centre) / prior_deviation
+        value = (seen.margins @ self._weights + z_scores @ z_scores) / 2 + np.log(
+            self._cholesky.diagonal()
+        ).sum()
+        return value, np.append(np.bincount(seen.axes, by_column), by_variance) + z_scores / prior_deviation
 
     def _with_observations(self, columns: Floats) -> Floats:
         scaled, curves = self._features(columns)
@@ -148,14 +150,14 @@ class Model:
 
     def strengths(self) -> Floats:
         """The expected strength of each candidate."""
-        return self.expected(self.seen.columns) + self._quirk * self.seen.load * self._weights
+        return self.expected(self.seen.columns) + self._nugget * self.seen.load * self._weights
 
     def belief(self, tried: Array, untried: Floats) -> tuple[Floats, Floats]:
         """The mean and covariance of strength: of some candidates by index, and then of further columns."""
         columns = np.vstack([self.seen.columns[tried], untried])
         cross, (scaled, curves) = self._with_observations(columns), self._features(columns)
-        cross[np.arange(len(tried)), tried] += self._quirk * self.seen.load[tried]
+        cross[np.arange(len(tried)), tried] += self._nugget * self.seen.load[tried]
         before = self._covariance(_matern(scaled, scaled)[0], curves @ curves.T, 1.0, self.seen.target_self)
-        before[np.diag_indices_from(before)] += self._quirk
-        explained = solve_triangular(self._root, cross.T, lower=True, check_finite=False)
+        before[np.diag_indices_from(before)] += self._nugget
+        explained = solve_triangular(self._cholesky, cross.T, lower=True, check_finite=False)
         return cross @ self._weights, before - explained.T @ explained

@@ -4,9 +4,9 @@ from itertools import islice
 
 import numpy as np
 
-from paretune.base.arrays import Array, Floats
+from paretune.core.arrays import Array, Floats
 from paretune.tuning.racing.cube import Cube
-from paretune.tuning.racing.model import Model
+from paretune.tuning.racing.model import StrengthModel
 
 _CONTENDERS, _LEADERS = 20, 5
 _OPTIMISM, _CAUTION = 3.0, 0.5  # in standard deviations
@@ -15,18 +15,18 @@ _REACH, _LEAST_OPTIONS = 0.25, 64  # options of each of three kinds
 _RERUN_EVERY = 8
 
 
-def contenders(model: Model) -> Array:
+def contenders(model: StrengthModel) -> Array:
     """The strongest candidates, best first. The others have dropped out, unless later runs speak for them."""
     return np.argsort(-model.strengths().round(9), kind="stable")[:_CONTENDERS]
 
 
-def safest(model: Model, among: Array) -> int:
+def safest(model: StrengthModel, among: Array) -> int:
     """The candidate to recommend: a little doubt counts against it."""
     mean, covariance = model.belief(among, model.seen.columns[:0])
     return among[(mean - _CAUTION * np.sqrt(covariance.diagonal())).round(9).argmax()]
 
 
-def _summits(model: Model, cube: Cube, points: Floats, rng: np.random.Generator) -> Floats:
+def _summits(model: StrengthModel, cube: Cube, points: Floats, rng: np.random.Generator) -> Floats:
     """Climb from allowed points to the allowed ones that the model expects most of, best first."""
     for reach in _CLIMBING_REACHES:
         points = np.vstack([points, cube.near(points, _STEPS_TRIED, reach, rng)])
@@ -36,7 +36,13 @@ def _summits(model: Model, cube: Cube, points: Floats, rng: np.random.Generator)
 
 
 def propose(
-    model: Model, cube: Cube, points: Floats, among: Array, count: int, runs: int, rng: np.random.Generator
+    model: StrengthModel,
+    cube: Cube,
+    points: Floats,
+    among: Array,
+    count: int,
+    runs: int,
+    rng: np.random.Generator,
 ) -> Floats:
     """`count` points that will each get `runs` runs, given the candidates' points and the contenders.
 

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from paretune.base.errors import InputError
-from paretune.base.package import choices
-from paretune.base.settings import conf
+from paretune.core.errors import InputError
+from paretune.core.problem import Problem
+from paretune.installation.package import choices, conf
 from paretune.io.irace import read_irace
 from paretune.io.mappings import read_mapping
 from paretune.optimisers.optimiser import Optimiser
-from paretune.problems.problem import Problem
 from paretune.tuning.spaces.expression import Expression
 from paretune.tuning.spaces.parameter import Parameter
 from paretune.tuning.spaces.space import Space
@@ -22,21 +21,7 @@ _IRACE_DIGITS = 4
 
 
 def _parameter(name: str, given: Any) -> Parameter:
-    """A list stands for a range if it is two numbers, and otherwise for categories."""
-    if isinstance(given, list | tuple):
-        if len(given) == 2 and all(type(item) in (int, float) for item in given):
-            given = {
-                "type": "integer" if all(type(item) is int for item in given) else "real",
-                "range": given,
-            }
-        else:
-            given = {"type": "categorical", "values": given}
-    if not isinstance(given, Mapping):
-        raise InputError(
-            f"The space's '{name}' needs a type with a range or values, "
-            f"such as {{type: real, range: [0, 1]}}."
-        )
-    return Parameter.checked({**given, "name": name}, f"space.parameters.{name}.")
+    return Parameter.of(name, given, "space.parameters.")
 
 
 def _irace_space(path: Path) -> dict[str, Any]:
@@ -65,7 +50,7 @@ def _rules(content: Mapping[str, Any]) -> list[str]:
 
 def _acting(entries: Mapping[str, Any], optimiser: Optimiser, problems: Sequence[Problem]) -> dict[str, Any]:
     """The entries, less those of a shipped space that change nothing on any of the problems."""
-    kinds = {type(problem): problem for problem in problems}.values()
+    kinds = {frozenset(problem.variables.types.tolist()): problem for problem in problems}.values()
     inert = set.intersection(*(optimiser.inert(problem) for problem in kinds)) if kinds else set()
     shipped = [conf("space", name)["parameters"] for name in choices("space")] if inert else []
     return {
@@ -90,8 +75,8 @@ def create_space(
         path = note(given["file"])
         base = read_mapping(path) if path.suffix.lower() in (".yaml", ".yml", ".json") else _irace_space(path)
         entries = _entries(base) | _entries({**given, "parameters": None})
-    elif not entries and optimiser.usual_space() in choices("space"):
-        base = conf("space", optimiser.usual_space())
+    elif not entries and optimiser.usual_space():
+        base = optimiser.usual_space()
         entries = _entries(base)
     entries = entries if given.get("file") else _acting(entries, optimiser, problems)
     parameters = [_parameter(str(name), entry) for name, entry in entries.items() if entry is not None]

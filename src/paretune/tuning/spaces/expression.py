@@ -11,7 +11,7 @@ import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 
 MAX_LENGTH = 5000
 _LONGEST_SEQUENCE = 10_000

@@ -7,41 +7,41 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from paretune.base.settings import Settings
+from paretune.core.variables import Variable
 from paretune.tuning.spaces.expression import Expression
 
 _SIGNIFICANT_DIGITS = 6
 
 
-class Parameter(Settings):
-    name: str
+class Parameter(Variable):
+    """A variable of an optimiser. A bound may be an expression of other parameters."""
+
     type: Literal["real", "integer", "ordinal", "categorical"]
-    range: tuple[float | str, float | str] | None = None  # a bound may be an expression of other parameters
-    values: list[bool | int | float | str] | None = None
-    log: bool = False
+    size: None = None
     digits: int | None = None  # decimal places of a real
     condition: str | None = None
     switch: str | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _binary_as_categories(cls, given: Any) -> Any:
+        return (
+            given | {"type": "categorical", "values": [False, True]}
+            if given.get("type") == "binary"
+            else given
+        )
+
     @model_validator(mode="after")
-    def _is_complete(self) -> Self:
-        if self.type in ("ordinal", "categorical"):
-            if not self.values or self.range or len(set(map(str, self.values))) < len(self.values):
-                raise ValueError(f"as it is {self.type}, it needs distinct 'values' and no 'range'")
-        elif not self.range or self.values:
-            raise ValueError(f"as it is {self.type}, it needs 'range: [low, high]' and no 'values'")
-        elif not any(bound.names for bound in self._bounds):
-            low, high = (bound.value({}) for bound in self._bounds)
-            if not low <= high:
-                raise ValueError(f"its range [{low:g}, {high:g}] is reversed; write the lower bound first")
-            if self.log and low <= 0:
-                raise ValueError("a logarithmic range must be above 0")
-            if self.type == "integer" and (low % 1 or high % 1):
-                raise ValueError("an integer's bounds must be whole numbers")
-            if self.digits is not None and not self.fits(self.digits):
-                raise ValueError(f"its bounds {low:g} and {high:g} need more than digits={self.digits}")
+    def _has_digits_enough(self) -> Self:
+        if self.digits is not None and not self.fits(self.digits):
+            raise ValueError(f"its bounds {list(self.range or ())} need more than digits={self.digits}")
         self.needs()
         return self
+
+    def fixed_bounds(self) -> tuple[float, float] | None:
+        if not self.range or any(bound.names for bound in self._bounds):
+            return None
+        return self._bounds[0].value({}), self._bounds[1].value({})
 
     @cached_property
     def _bounds(self) -> list[Expression]:
@@ -67,17 +67,10 @@ class Parameter(Settings):
         low, high = (bound.value(others) for bound in self._bounds)
         return (math.ceil(low), math.floor(high)) if self.type == "integer" else (float(low), float(high))
 
-    def _scale(self, others: Mapping[str, Any]) -> tuple[float, float]:
-        """Where its interval starts, and how long it is. Each integer gets a whole step of it."""
-        low, high = self.bounds(others)
-        if self.type == "integer":
-            low, high = low - 0.5, high + 0.5
-        return (math.log(low), math.log(high / low)) if self.log else (low, high - low)
-
     def value_at(self, position: float, others: Mapping[str, Any]) -> Any:
         if self.values:
             return self.values[min(int(position * len(self.values)), len(self.values) - 1)]
-        start, length = self._scale(others)
+        start, length = self.search_interval(*self.bounds(others))
         value = math.exp(start + position * length) if self.log else start + position * length
         low, high = self.bounds(others)
         if self.type == "integer":
@@ -92,6 +85,6 @@ class Parameter(Settings):
     def position_of(self, value: Any, others: Mapping[str, Any]) -> float:
         if self.values:
             return (self.values.index(value) + 0.5) / len(self.values)
-        start, length = self._scale(others)
+        start, length = self.search_interval(*self.bounds(others))
         position = ((math.log(value) if self.log else value) - start) / length if length else 0.5
         return min(max(position, 0.0), 1.0)

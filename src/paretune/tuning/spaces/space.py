@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.base.errors import InputError, unknown
+from paretune.core.arrays import Floats
+from paretune.core.errors import InputError, unknown
 from paretune.tuning.spaces.expression import Expression
 from paretune.tuning.spaces.parameter import Parameter
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.base.arrays import Floats
-from paretune.tuning.search import Candidate, Request, Search
+from paretune.core.arrays import Floats
+from paretune.tuning.search import Candidate, Request, TuningSearch
 from paretune.tuning.tuners.tuner import Tuner
 
 FIRST_F, FIRST_CR, REDRAW = 0.5, 0.9, 0.1
@@ -31,7 +31,7 @@ def trial_genes(population: list[Genes], seat: int, rng: np.random.Generator) ->
     return Genes(np.where(crossed, base + f * (plus - minus), parent.point).clip(0, 1), f, cr)
 
 
-def _allowed_trial(population: list[Genes], seat: int, search: Search) -> Genes:
+def _allowed_trial(population: list[Genes], seat: int, search: TuningSearch) -> Genes:
     for _ in range(_TRIES_FOR_ALLOWED):
         trial = trial_genes(population, seat, search.rng)
         if search.space.allows(search.space.decode(trial.point)):
@@ -39,7 +39,7 @@ def _allowed_trial(population: list[Genes], seat: int, search: Search) -> Genes:
     return population[seat]
 
 
-def _trial_ratings(members: list[Candidate], trials: list[Candidate], search: Search) -> Floats:
+def _trial_ratings(members: list[Candidate], trials: list[Candidate], search: TuningSearch) -> Floats:
     """Each trial takes its parent's seat in a tournament with the old population."""
     everyone, size = members + trials, len(members)
     seats = np.tile(np.arange(size), (len(trials), 1))
@@ -49,7 +49,9 @@ def _trial_ratings(members: list[Candidate], trials: list[Candidate], search: Se
 
 
 class Jde(Tuner):
-    def search(self, search: Search) -> Iterator[list[Request]]:
+    """Self-adaptive differential evolution with chess ratings, as in the paper."""
+
+    def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         size = min(self.population, search.affordable())
         genes = [Genes(search.space.draw(search.rng), FIRST_F, FIRST_CR) for _ in range(size)]
         members = [search.enter(search.space.decode(gene.point)) for gene in genes]

@@ -2,16 +2,16 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution
-from pydantic import PositiveInt
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
 from paretune.rating.games import rating_against_newcomers
-from paretune.tuning.search import Candidate, Request, Search
+from paretune.tuning.search import Candidate, Request, TuningSearch
 from paretune.tuning.spaces.space import Configuration, Space
 from paretune.tuning.tuners.tuner import Tuner
 
@@ -34,7 +34,7 @@ def _distribution(space: Space, axis: int) -> Any:
     return FloatDistribution(0, 1)
 
 
-def _ask(study: Any, search: Search) -> tuple[Any, Configuration]:
+def _ask(study: Any, search: TuningSearch) -> tuple[Any, Configuration]:
     """An allowed configuration, with its trial unless it had to be drawn at random."""
     space = search.space
     for _ in range(_TRIES_FOR_ALLOWED):
@@ -54,7 +54,7 @@ def _ask(study: Any, search: Search) -> tuple[Any, Configuration]:
     return None, space.decode(space.draw(search.rng))
 
 
-def _against_panel(candidates: list[Candidate], panel: list[Candidate], search: Search) -> Floats:
+def _against_panel(candidates: list[Candidate], panel: list[Candidate], search: TuningSearch) -> Floats:
     scores = search.shares(candidates, panel).mean(axis=1)
     ratings = rating_against_newcomers(scores, search.games_per_meeting * len(panel))
     search.record("panel", candidates, scores, ratings)
@@ -62,11 +62,15 @@ def _against_panel(candidates: list[Candidate], panel: list[Candidate], search: 
 
 
 class Tpe(Tuner):
+    """Optuna's TPE."""
+
     reference_growth: ClassVar[float] = 0.25
 
-    batch: PositiveInt
+    batch: Annotated[
+        int, key("configurations proposed at once; fixed, so that results don't depend on the workers", gt=0)
+    ] = 4
 
-    def _new_study(self, search: Search, ratings: Floats) -> Any:
+    def _new_study(self, search: TuningSearch, ratings: Floats) -> Any:
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         with warnings.catch_warnings(action="ignore"):  # Optuna calls some of these settings experimental.
             seed = int(search.rng.integers(2**31))
@@ -82,12 +86,12 @@ class Tpe(Tuner):
         )
         return study
 
-    def _leader(self, search: Search, ratings: Floats) -> Candidate:
+    def _leader(self, search: TuningSearch, ratings: Floats) -> Candidate:
         """Several candidates may beat the whole panel, so those play each other."""
         best = [search.candidates[at] for at in np.flatnonzero(ratings == ratings.max())[-self.population :]]
         return best[search.tournament("tie", best).argmax()] if len(best) > 1 else best[0]
 
-    def search(self, search: Search) -> Iterator[list[Request]]:
+    def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         panel = search.enter_random(min(self.population, search.affordable()))
         yield search.once_everywhere(panel)
         revision = None

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
 import numpy as np
-from pydantic import Field
 from threadpoolctl import ThreadpoolController
 
-from paretune.base.arrays import Floats
+from paretune.core.arrays import Floats
+from paretune.core.settings import key
 from paretune.rating.games import rating_against_newcomers
 from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.evidence import Evidence, weigh
-from paretune.tuning.racing.model import Model, Observations
+from paretune.tuning.racing.model import Observations, StrengthModel
 from paretune.tuning.racing.proposals import contenders, propose, safest
-from paretune.tuning.search import Candidate, Request, Search
+from paretune.tuning.search import Candidate, Request, TuningSearch
 from paretune.tuning.tuners.tuner import Plan, Tuner
 
 _OPENING_RUNS = 5  # at least, on each problem
@@ -26,7 +26,7 @@ _BATCH_GROWTH, _RUNS_PER_EXTRA_TURN = 0.04, 250
 class _Entrants:
     """A search's candidates with their points."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: TuningSearch) -> None:
         self._search = search
         self.points: list[Floats] = []
         self._known: dict[tuple, Candidate] = {}
@@ -64,22 +64,29 @@ def _with_problems(turns: list[Candidate], evidence: Evidence, rng: np.random.Ge
 
 
 class Race(Tuner):
+    """Races configurations that a model of their games proposes. It needs the fewest runs."""
+
     reference_growth: ClassVar[float] = 0.25
 
-    batch: Annotated[int, Field(ge=4, le=1000)]
+    batch: Annotated[
+        int,
+        key(
+            "least runs asked for at once; fixed, so that results don't depend on the workers", ge=4, le=1000
+        ),
+    ] = 8
 
     def plan(self, budget: int | None, problems: int, runs: int) -> Plan:
         """One search gets the whole budget, since a model gains from every run."""
         usual = super().plan(budget, problems, runs)
         return Plan.of_one_search(budget or usual.runs, problems, runs)
 
-    def _record(self, search: Search, requests: list[Request], evidence: Evidence) -> None:
+    def _record(self, search: TuningSearch, requests: list[Request], evidence: Evidence) -> None:
         players = list(dict.fromkeys(candidate for candidate, _ in requests))
         shares = evidence.shares[[player.number - 1 for player in players]]
         ratings = rating_against_newcomers(shares, search.games_per_meeting * self.population)
         search.record("race", players, shares, ratings)
 
-    def search(self, search: Search) -> Iterator[list[Request]]:
+    def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         cube, entrants, rng = Cube(search.space), _Entrants(search), search.rng
         threads = ThreadpoolController()
         panel = [
@@ -93,9 +100,9 @@ class Race(Tuner):
             with threads.limit(limits=1):  # Sums must not depend on the number of cores.
                 seen = Observations.of(evidence, cube.columns(points), cube.axes)
                 if logs is None or search.spent >= _REFIT_AFTER_GROWTH * fitted_at:
-                    model, fitted_at = Model.fitted(seen, logs), search.spent
+                    model, fitted_at = StrengthModel.fitted(seen, logs), search.spent
                 else:
-                    model = Model(seen, logs)
+                    model = StrengthModel(seen, logs)
                 logs, among = model.logs, contenders(model)
                 search.lead(search.candidates[safest(model, among)])
                 runs = 1 + search.spent // _RUNS_PER_EXTRA_TURN

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from paretune.tuning.search import Candidate, Request, Search
+from paretune.tuning.search import Candidate, Request, TuningSearch
 from paretune.tuning.tuners.tuner import Tuner
 
 
 class RandomSearch(Tuner):
-    def search(self, search: Search) -> Iterator[list[Request]]:
+    """Random search."""
+
+    def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         best: list[Candidate] = []
         while count := min(self.population, search.affordable()):
             drawn = search.enter_random(count)

@@ -4,12 +4,11 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, NamedTuple
 
-from pydantic import Field
-
-from paretune.base.errors import InputError
-from paretune.base.settings import Component
+from paretune.core.errors import InputError
+from paretune.core.settings import key
+from paretune.external.component import Component
 from paretune.rating.standings import MAX_PLAYERS
-from paretune.tuning.search import Request, Search
+from paretune.tuning.search import Request, TuningSearch
 
 _SHARE_TO_CHOOSE = 0.2  # of a budget that has room for only one search
 
@@ -35,17 +34,31 @@ class Plan(NamedTuple):
 
 
 class Tuner(Component):
+    """A way to search a space, with its settings as fields. A subclass defines `search`.
+
+    Examples:
+        >>> class OneRound(Tuner):
+        ...     def search(self, search):
+        ...         candidates = search.enter_random(search.affordable())
+        ...         yield search.once_everywhere(candidates)
+        ...         search.lead(candidates[search.tournament("all", candidates).argmax()])
+        >>> OneRound(repetitions=1).plan(budget=100, problems=2, runs=5).runs_each
+        80
+    """
+
     group: ClassVar[str] = "tuner"
     package: ClassVar[str] = "paretune.tuning.tuners"
     # A tuner that scores all its runs again when a reference moves lets it move only after this much growth.
     reference_growth: ClassVar[float] = 0
 
-    population: Annotated[int, Field(ge=4, le=1000)]
-    generations: Annotated[int, Field(ge=0)]
-    repetitions: Annotated[int, Field(ge=1, lt=MAX_PLAYERS)]
+    population: Annotated[int, key("configurations in a generation", ge=4, le=1000)] = 20
+    generations: Annotated[int, key("after the first population", ge=0)] = 10
+    repetitions: Annotated[
+        int, key("independent searches, whose winners meet in a tournament", ge=1, lt=MAX_PLAYERS)
+    ] = 3
 
     @abstractmethod
-    def search(self, search: Search) -> Iterator[list[Request]]:
+    def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         """Yield batches of runs within the budget. Each has been played when the generator goes on.
 
         Call `search.lead` to end each generation; the last lead wins. Batches must not depend on the workers.

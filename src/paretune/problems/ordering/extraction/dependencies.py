@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.problems.ordering.cycles import strong_components
 from paretune.problems.ordering.extraction.meanings import Meanings, Role, is_property
 from paretune.problems.ordering.extraction.scopes import Function, Kind, Module, Symbol, parameters

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from paretune.base.errors import InputError
+from paretune.core.errors import InputError
 from paretune.io.text import reading
 
 _MOST_FILES = 20_000

@@ -1,0 +1,4 @@
+# Anything with `fit` and `predict`.
+kind: regressor
+reference: null
+estimator: null

@@ -1,1 +1,0 @@
-"""What every layer needs: errors, settings, digests, compilation and tables."""

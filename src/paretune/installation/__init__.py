@@ -1,0 +1,1 @@
+"""This copy of paretune: where it is, and digests of its source."""

@@ -1,1 +1,0 @@
-"""What every command shares: its settings, its folder, its runner and its record."""

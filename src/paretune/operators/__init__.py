@@ -1,0 +1,1 @@
+"""Sampling, crossover and mutation, as compiled steps."""

@@ -1,0 +1,1 @@
+"""The parts of the optimiser `surrogate_rvea`."""

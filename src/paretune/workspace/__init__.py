@@ -1,0 +1,1 @@
+"""What a job leaves behind: its folder, its inputs, its provenance and its MLflow run."""
