@@ -207,3 +207,14 @@ def test_what_a_table_says_of_failures_and_feasibility_is_heeded():
     with pytest.raises(InputError, match="'g1' may say which points are feasible"):
         AskTell("b.json", [0], [1], initial=table)
     assert AskTell("c.json", [0], [1], constraints=1, initial=table).front().f1.tolist() == [1]
+
+
+def test_costly_evaluations_are_exported_by_name_and_can_be_started_from():
+    search = {"kind": "surrogate_rvea", "surrogate": "knn", "start": 8, "surrogate_evaluations": 64}
+    first = paretune.solve(PUMP, 12, 1, optimiser=search, workers=1)
+    paretune.store(export="exported")
+    (file,) = Path("exported").iterdir()
+    rows = pd.read_csv(file, float_precision="round_trip").to_dict("records")
+    assert len(rows) == 12 and all(own_values("pump", row).items() <= row.items() for row in rows)
+    later = Optimiser.create(search | {"initial": file}).run(make_problem(PUMP), 1, 1)
+    assert later.objectives[:, 0].min() <= first.fronts.f1.min()

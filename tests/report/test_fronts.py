@@ -27,6 +27,7 @@ def test_a_penalty_does_not_set_the_axes(penalty, sign):
 
 def test_a_point_that_is_bad_only_in_the_third_objective_looks_bad():
     runs = [[[0, 0, third]] for third in (4, 2, 3)]
-    chart = fronts_chart(table("a", *runs), ["a"], table("best", np.eye(3)), {})
+    chart = fronts_chart(table("a", *runs), ["a"], table("best", np.eye(3)), {}, {"p": ["a", "$b", "c"]})
     (panel,) = chart.figure.axes
+    assert [label.get_text() for label in panel.get_xticklabels()] == ["a", "$b", "c"]
     assert panel.lines[-1].get_ydata().tolist() == [0, 0, 3] and panel.get_ylim()[1] > 3

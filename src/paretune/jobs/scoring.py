@@ -162,6 +162,7 @@ class Scoring:
             table=table.rows,
             wins=contest.wins() if standings else None,
             maximised={scorer.problem.name: scorer.problem.maximised for scorer in drawn.scorers},
+            objective_names={scorer.problem.name: scorer.problem.objective_names for scorer in drawn.scorers},
             drawn=drawn.players,
             caveats=caveats(contest, table.no_volume, list(self._points)),
         )

@@ -1,6 +1,5 @@
 """The command `store`."""
 
-import re
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ import pandas as pd
 
 from paretune.core.errors import InputError
 from paretune.core.settings import key
-from paretune.io.paths import expanded
+from paretune.core.variables import Variables
+from paretune.io.paths import expanded, file_name
 from paretune.io.tables import write_table
 from paretune.jobs.command import command
 from paretune.jobs.config import Config, File, JobConfig
@@ -35,21 +35,36 @@ class StoreConfig(Config):
     )
 
 
+def _evaluations_table(runs: RunStore, series: str) -> pd.DataFrame:
+    evaluations, columns = (
+        [one for one in runs.kept(series) if one],
+        runs.columns(series),
+    )  # An empty one failed.
+    if not evaluations:
+        return pd.DataFrame()
+    X, F, violation = (
+        np.array([one[part] for one in evaluations]) for part in ("point", "objectives", "violation")
+    )
+    variables = (
+        Variables.of(columns["variables"]) if "variables" in columns else Variables.box(0, 0, X.shape[1])
+    )
+    objectives = columns.get("objectives") or [f"f{number + 1}" for number in range(F.shape[1])]
+    table = variables.cells(X) | dict(zip(objectives, F.T, strict=True))
+    if all("constraints" in one for one in evaluations):
+        table |= zip(
+            columns.get("constraints", ()),
+            np.transpose([one["constraints"] for one in evaluations]),
+            strict=False,
+        )
+    return pd.DataFrame(table | {"violation": violation})
+
+
 def _export(runs: RunStore, names: list[str], folder: Path) -> None:
-    files = {name: folder / f"{re.sub(r'[^A-Za-z0-9_-]', '_', name)}.csv" for name in names}
+    files = {name: folder / f"{file_name(name)}.csv" for name in names}
     if taken := [file for file in files.values() if file.exists()]:
         raise InputError(f"{taken[0]} exists already. Export to another folder.")
     for name, file in files.items():
-        evaluations = [one for one in runs.kept(name) if one]  # An empty one failed.
-        parts = [
-            pd.DataFrame(np.array([one[part] for one in evaluations])).rename(
-                columns=lambda i, x=letter: f"{x}{i + 1}"
-            )
-            for part, letter in (("point", "x"), ("objectives", "f"))
-        ]
-        write_table(
-            pd.concat(parts, axis=1).assign(violation=[float(one["violation"]) for one in evaluations]), file
-        )
+        write_table(_evaluations_table(runs, name), file)
 
 
 @command(StoreConfig)

@@ -25,6 +25,7 @@ class ContestTables:
     table: pd.DataFrame
     wins: pd.DataFrame | None
     maximised: Mapping[str, Sequence[int]]
+    objective_names: Mapping[str, Sequence[str]]
     drawn: Sequence[str]  # the players whose fronts are drawn
     caveats: str  # sentences for the finding
 
@@ -56,7 +57,13 @@ def _printed_table(table: pd.DataFrame) -> Table:
 def front_sections(tables: ContestTables) -> list[Section]:
     if tables.references.empty:
         return [Section("Fronts", "No run found a feasible solution.")]
-    chart = fronts_chart(tables.fronts.dropna(subset="f1"), tables.drawn, tables.references, tables.maximised)
+    chart = fronts_chart(
+        tables.fronts.dropna(subset="f1"),
+        tables.drawn,
+        tables.references,
+        tables.maximised,
+        tables.objective_names,
+    )
     note = "Indicators are scaled as frame.json says, unless the table was given a reference point or front."
     return [
         Section("Fronts", "", [chart]),

@@ -57,7 +57,6 @@ def _draw_surfaces(
             )
     for axis in (panel.xaxis, panel.yaxis):
         axis.set_major_locator(MaxNLocator(4, integer=bool((frame.reference % 1 == 0).all()), min_n_ticks=1))
-    panel.set(xlabel="f1", ylabel="f2")
 
 
 def _few(points: Floats) -> Floats:
@@ -77,8 +76,6 @@ def _draw_parallel(panel: Any, frame: Frame, edge: Floats, players: Mapping[Look
         median = sorted(scaled, key=lambda run: moocore.igd_plus(run, sample))[len(runs) // 2]
         lines, bottom = np.minimum(_few(median), _VIEW**2 * top), min(bottom, median.min())
         panel.plot(places, lines.T, alpha=0.6, lw=0.7, ms=3, **look._asdict())
-    named = places[:: -(-len(places) // 8)]
-    panel.set_xticks(named, [f"f{place + 1}" for place in named])
     panel.set(
         ylim=(bottom - 0.05 * top, 1.05 * top), ylabel="scaled; less is better" if players else "scaled"
     )
@@ -90,6 +87,7 @@ def fronts_chart(
     players: Sequence[str],
     references: pd.DataFrame,
     maximised: Mapping[str, Sequence[int]],
+    objective_names: Mapping[str, Sequence[str]] | None = None,
 ) -> Chart:
     """`references` has the form of `fronts`, and its players say what kind of reference each is."""
     problems = references.problem.unique()[:PROBLEMS_DRAWN]
@@ -111,10 +109,18 @@ def fronts_chart(
         edge = np.maximum(_edge_of_view(frame, runs), frame.scale(best).max(axis=0))
         is_cut |= any((frame.scale(run) > edge).any() for run in runs)
         widths.add(len(names))
+        labels = [name[:24] for name in (objective_names or {}).get(problem) or names]
         if len(names) == 2:
             _draw_surfaces(panel, frame, edge, signs, drawn)
+            panel.set(xlabel=labels[0], ylabel=labels[1])
         else:
             _draw_parallel(panel, frame, edge, drawn)
+            every = -(-len(names) // 8)
+            panel.set_xticks(
+                range(0, len(names), every),
+                labels[::every],
+                rotation=30 * (len("".join(labels[::every])) > 24),
+            )
     add_legend(figure, series | {" or ".join(references.player.unique()): _REFERENCE})
     sentences = {
         "With two objectives, each dot is a point of the reference.": 2 in widths and not players,

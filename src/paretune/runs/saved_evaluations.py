@@ -94,6 +94,12 @@ def _after_a_change(problem: Problem, series: str, is_known: bool, runner: Runne
 def _chosen_series(problem: Problem, runner: Runner) -> str:
     """The stored evaluations that this job builds on, once they have passed their check, or a new series."""
     earlier = runner.store.series(problem.name)
+    if not earlier and (others := runner.store.problems_with(problem.fingerprint)):
+        log.warning(
+            "The code of %s has stored evaluations under the name %s. That name would reuse them.",
+            problem.name,
+            others[-1],
+        )
     if runner.reuse is False or not earlier:
         return _new_series(problem, runner)
     if same := [series for series, fingerprint in earlier if fingerprint == problem.fingerprint]:
@@ -118,7 +124,9 @@ class SavedEvaluations:
         with _choosing, runner.ending_the_job():
             if problem.identity not in runner.series:
                 series = runner.series[problem.identity] = _chosen_series(problem, runner)
-                runner.store.name_series(series, problem.name, problem.fingerprint)
+                columns = {"objectives": problem.objective_names, "constraints": problem.constraint_names}
+                named = {"variables": problem.variables.description()} if problem.variables.named else {}
+                runner.store.name_series(series, problem.name, problem.fingerprint, columns | named)
             return runner.series[problem.identity]
 
     def _keep_failures(self) -> None:

@@ -27,8 +27,8 @@ _TO_FORMAT_2 = [
     "ALTER TABLE results ADD COLUMN job TEXT",
     "CREATE INDEX by_series ON results (kept_as) WHERE kept_as IS NOT NULL",
     "CREATE TABLE unfinished (config TEXT PRIMARY KEY, job TEXT NOT NULL)",
-    "CREATE TABLE series (kept_as TEXT PRIMARY KEY, problem TEXT NOT NULL, fingerprint TEXT)",
-    "INSERT INTO series SELECT kept_as, substr(kept_as, 1, length(kept_as) - 9), NULL FROM results "
+    "CREATE TABLE series (kept_as TEXT PRIMARY KEY, problem TEXT NOT NULL, fingerprint TEXT, columns TEXT)",
+    "INSERT INTO series SELECT kept_as, substr(kept_as, 1, length(kept_as) - 9), NULL, NULL FROM results "
     "WHERE kept_as IS NOT NULL GROUP BY kept_as ORDER BY max(stored)",
     "UPDATE OR IGNORE results SET key = coalesce(evaluation_key(kept_as, result), "
     "key) WHERE kept_as IS NOT NULL",
@@ -139,8 +139,25 @@ class RunStore:
         """The names and fingerprints of a problem's series of evaluations, the last used last."""
         return self._rows("SELECT kept_as, fingerprint FROM series WHERE problem = ? ORDER BY rowid", problem)
 
-    def name_series(self, kept_as: str, problem: str, fingerprint: str) -> None:
-        self._rows("INSERT OR REPLACE INTO series VALUES (?, ?, ?)", kept_as, problem, fingerprint)
+    def problems_with(self, fingerprint: str) -> list[str]:
+        """The names of the problems that have a series from this code."""
+        return [
+            name for (name,) in self._rows("SELECT problem FROM series WHERE fingerprint = ?", fingerprint)
+        ]
+
+    def name_series(self, kept_as: str, problem: str, fingerprint: str, columns: dict[str, Any]) -> None:
+        self._rows(
+            "INSERT OR REPLACE INTO series VALUES (?, ?, ?, ?)",
+            kept_as,
+            problem,
+            fingerprint,
+            json.dumps(columns),
+        )
+
+    def columns(self, kept_as: str) -> dict[str, Any]:
+        """What the numbers of a series stand for. The first format did not say."""
+        found = self._rows("SELECT columns FROM series WHERE kept_as = ? AND columns IS NOT NULL", kept_as)
+        return json.loads(found[0][0]) if found else {}
 
     def contents(self) -> list[tuple[str | None, int, int]]:
         """Count and bytes of the prunable results, under None, and of each kept group."""
