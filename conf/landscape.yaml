@@ -6,7 +6,7 @@ defaults:
   - experiment: null # a file of conf/experiment, whose keys replace the defaults
 
 problems: [bbob-biobj-1, bbob-biobj-20, bbob-biobj-41] # with two objectives, and without permutations
-surrogates: [knn, lr_knn, no_structure] # also idw, idwr, kriging, rbf, adaptive, module:regressor or module:Class
+surrogates: [knn, lr_knn, no_structure] # or module:regressor or module:Class
 evaluations: 1024 # true evaluations in each run
 checkpoints: null # evaluation counts at which to take samples; a quarter, half and all of them by default
 runs: 1 # for each problem and surrogate

@@ -11,7 +11,7 @@ problems: bundled # names, sets (bundled, published, bbob-biobj), jmetal:NAME, f
 evaluations: 60000 # per run
 runs: 15 # per player and problem in a tournament
 problem_options: {} # for all of them, such as objectives, dimension, instance, lower, upper or maximise
-indicators: [igd_plus, hypervolume, r2, spread, epsilon] # each is one game; also distance, module:function or module:Class
+indicators: [igd_plus, hypervolume, r2, spread, epsilon] # or module:function or module:Class; each is one game
 frame: null # an earlier job's frame.json, folder or run id, or {problem: {near: [...], far: [...]}}
 table: # the table for papers
   indicator: hypervolume # any that `indicators` takes

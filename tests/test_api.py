@@ -227,3 +227,27 @@ def test_arrays_give_what_moocore_and_rank_give(jobs):
     assert standings.between("a", "c").verdict == "better"
     with pytest.raises(paretune.InputError, match="needs rows of 2"):
         paretune.tournament({"a": [front], "b": [np.ones((2, 3))]})
+
+
+def test_an_indicator_cannot_spoil_the_front_for_the_others():
+    class Careless(paretune.Indicator):
+        def measure(self, front, reference, far):
+            front -= 1
+            return 0
+
+    assert paretune.measure([[0, 2], [2, 0]], np.eye(2), indicators=[Careless, "igd+"])["igd_plus"] == 1
+
+
+def test_usual_mistakes_in_own_parts_are_explained(jobs):
+    class Silent(paretune.Tuner):
+        def search(self, search):
+            yield search.once_everywhere(search.enter_random(1))
+
+    class Bare(paretune.Problem):
+        def values(self, X):
+            return X
+
+    with pytest.raises(paretune.JobError, match=r"must call search\.lead"):
+        jobs.tune("zdt1", 100, 2, tuner=Silent)
+    with pytest.raises(paretune.JobError, match=r"must give Evaluation\.of"):
+        jobs.solve(Bare("bare", {"a": [0, 1], "b": [0, 1]}), 100, 1)

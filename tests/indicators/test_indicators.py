@@ -66,7 +66,11 @@ def test_hypervolume_of_a_large_front_in_many_objectives_is_estimated_within_a_p
 
 
 def scorer_of(frame=None):
-    return Scorer(Instance("p"), create_ensemble(list(PLAIN)), frame)
+    return Scorer(
+        Instance("p"),
+        create_ensemble(["hypervolume", "spread", "igd_plus", "epsilon", "r2", "distance"]),
+        frame,
+    )
 
 
 def test_a_front_of_one_point_still_gives_a_frame_and_finite_values():

@@ -35,7 +35,9 @@ SETTINGS = {
 
 def optimiser_of(name, **changes):
     Path("solver.py").write_text(SOLVER)
-    return create_optimiser({"kind": name} | SETTINGS.get(name, {"population": 12}) | changes, None)
+    settings = {"kind": name} | SETTINGS.get(name, {})
+    is_ready = name not in SETTINGS and "population" in dict(create_optimiser(settings, None))
+    return create_optimiser(settings | ({"population": 12} if is_ready else {}) | changes, None)
 
 
 @pytest.mark.parametrize("name", choices("optimiser"))

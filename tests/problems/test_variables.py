@@ -1,5 +1,6 @@
 """Named variables of every type, from the function that gets them to the designs that come back."""
 
+import dataclasses
 import itertools
 import sys
 from pathlib import Path
@@ -218,3 +219,47 @@ def test_costly_evaluations_are_exported_by_name_and_can_be_started_from():
     assert len(rows) == 12 and all(own_values("pump", row).items() <= row.items() for row in rows)
     later = Optimiser.create(search | {"initial": file}).run(make_problem(PUMP), 1, 1)
     assert later.objectives[:, 0].min() <= first.fronts.f1.min()
+
+
+def test_names_and_indices_decide_and_not_positions():
+    @dataclasses.dataclass
+    class Values:
+        f2: float
+        f1: float
+
+    def as_table(x):
+        return pd.DataFrame({"f2": -x, "f1": x}).sort_values("f2")
+
+    for given in (lambda x: Values(-x, x), {"problem": as_table, "vectorised": True}):
+        assert make_problem(given, variables={"x": [0, 9]}).evaluate([[1], [2]])[0].tolist() == [
+            [1, -1],
+            [2, -2],
+        ]
+    search = AskTell("a.json", variables={"x": [0, 99]})
+    asked = search.ask(2)
+    search.tell(asked, [pd.Series({"f2": -x, "f1": x}) for x in asked.x])
+    assert search.evaluations().f1.tolist() == asked.x.tolist()
+
+    reference = pd.DataFrame({"cost": [0, 1], "gain": [0, 100]})
+    front = reference + np.array([0.05, -3])
+    values = paretune.measure(front[["gain", "cost"]], reference, maximise=["gain"])
+    assert values == paretune.measure(front.to_numpy(), reference.to_numpy(), maximise=[2])
+    with pytest.raises(InputError, match="has the columns"):
+        paretune.measure(front.add_prefix("my_"), reference)
+
+
+def test_a_level_that_a_table_has_changed_is_found_or_refused():
+    search = AskTell("a.json", variables={"id": ["007", "01", "1"], "on": ["true", "false"]})
+    search.tell(pd.DataFrame({"id": [7, "1"], "on": False, "f1": 0, "f2": 0}))
+    assert search.evaluations()[["id", "on"]].to_numpy().tolist() == [["007", "false"], ["1", "false"]]
+    with pytest.raises(InputError, match="just one of"):
+        search.tell(pd.DataFrame({"id": [1], "on": True, "f1": 0, "f2": 0}))
+
+
+def test_a_pending_point_is_answered_on_its_own_scale():
+    search = AskTell("a.json", variables={"rate": {"type": "real", "range": [1e-8, 1], "log": True}})
+    least = search.ask(8).rate.min()
+    search.tell({"rate": 1.5 * least, "f1": 0, "f2": 0})
+    assert len(search.pending()) == 8
+    search.tell({"rate": 1.001 * least, "f1": 0, "f2": 0})
+    assert len(search.pending()) == 7

@@ -46,6 +46,8 @@ def _entries(command: str, chosen: dict[str, str]) -> list[str]:
                 groups[group] += [f"  {member}" for member in _member_lines(group, choice)]
         elif line.startswith("seed:"):  # The keys of every job come last.
             lines += [*(own for group in ("optimiser", "tuner") for own in groups.pop(group, [])), line]
+        elif line.startswith(("indicators:", "surrogates:")):
+            lines.append(line.replace(" # ", f" # {', '.join(choices(line.partition('s:')[0]))}; "))
         elif line.startswith("space:"):
             lines += groups.pop("space")
         elif line not in ("defaults:", "  - _self_", ""):

@@ -28,9 +28,11 @@ class Evaluation(NamedTuple):
 
     @classmethod
     def of(cls, X: Array, F: Array, G: Array | None = None, errors: Sequence[str] = ()) -> "Evaluation":
-        """From designs, objectives and any constraints."""
-        if G is None or not G.shape[1]:
+        """From designs, objectives and any constraints, each with a row per design."""
+        F = np.asarray(F)
+        if G is None or np.shape(G)[1:] == (0,):
             return cls(X, F, np.empty((len(X), 0)), np.zeros(len(X)), tuple(errors))
+        G = np.reshape(G, (-1, 1)) if np.ndim(G) == 1 else np.asarray(G)
         return cls(X, F, G, np.maximum(G, 0).sum(axis=1), tuple(errors))
 
     @classmethod

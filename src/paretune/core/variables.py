@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,6 +14,13 @@ from paretune.core.settings import Settings
 
 MAX_VARIABLES = 100_000
 VariableType = Literal["real", "integer", "ordinal", "categorical", "binary", "permutation"]
+
+
+def _loosely(level: Any) -> float | str:
+    text = str(level).strip().lower()
+    with suppress(ValueError):
+        return float(text) if text != "nan" else text
+    return text
 
 
 class Variable(Settings):
@@ -99,22 +107,30 @@ class Variable(Settings):
             return np.array(self.values, None if kinds in ({int}, {float}) else object)[numbers.astype(int)]
         return numbers.astype({"real": float, "binary": bool}.get(self.type, int))
 
+    def _number(self, value: Any) -> float:
+        """A table may have turned the level '007' into 7. That will do, if no other level could be meant."""
+        if not self.values:
+            return float({"true": 1, "false": 0}.get(str(value).lower(), value))
+        alike = [at for at, level in enumerate(self.values) if _loosely(level) == _loosely(value)]
+        same = [
+            at
+            for at in alike
+            if self.values[at] == value and isinstance(self.values[at], str) == isinstance(value, str)
+        ]
+        (index,) = same or alike
+        return index
+
     def encoded(self, cells: Sequence[Any]) -> Floats:
         """A row of numbers for each cell of a table. A vector's cell is a sequence, or text with spaces."""
-
-        def number(value: Any) -> float:
-            if not self.values:
-                return float({"true": 1, "false": 0}.get(str(value).lower(), value))
-            texts = list(map(str, self.values))
-            return texts.index(str(value)) if str(value) in texts else self.values.index(float(value))
 
         rows = []
         for cell in cells:
             try:
                 items = [cell] if not self.size else cell.split() if isinstance(cell, str) else cell
-                rows.append(np.reshape([number(item) for item in items], self.size or 1))
+                rows.append(np.reshape([self._number(item) for item in items], self.size or 1))
             except (TypeError, ValueError):
-                raise InputError(f"{self.name} cannot be {cell!r}.") from None
+                levels = f" It must be just one of {self.values[:20]}." if self.values else ""
+                raise InputError(f"{self.name} cannot be {cell!r}.{levels}") from None
         return np.reshape(rows, (-1, self.size or 1))
 
 

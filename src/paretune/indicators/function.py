@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 from paretune.core.arrays import Floats
-from paretune.core.errors import JobError
 from paretune.core.settings import key
 from paretune.external import user_code
 from paretune.indicators.indicator import Indicator
@@ -27,7 +26,4 @@ class UserIndicator(Indicator):
         return user_code.source_files(self.function)
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
-        try:
-            return float(user_code.load(self.function)(front.copy(), reference.copy()))
-        except Exception as error:
-            raise JobError(f"The indicator {self.name} failed: {error!r}") from error
+        return user_code.load(self.function)(front.copy(), reference.copy())

@@ -5,6 +5,8 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
+
 from paretune.core.arrays import Floats
 from paretune.core.errors import InputError, JobError
 from paretune.core.settings import key
@@ -58,7 +60,12 @@ class Indicator(Component):
 
     def loss(self, front: Floats, reference: Floats, far: Floats) -> float:
         """What decides a game, where less is better."""
-        if math.isnan(value := self.measure(front, reference, far)):
+        arrays = front, reference, far  # The other indicators get them too, so a user's code gets copies.
+        try:
+            value = float(self.measure(*(arrays if self.is_built_in() else map(np.copy, arrays))))
+        except Exception as error:
+            raise JobError(f"The indicator {self.name} failed: {error!r}") from error
+        if math.isnan(value):
             raise JobError(f"The indicator {self.name} returned NaN. It must give every front a number.")
         return -value if self.maximise else value
 

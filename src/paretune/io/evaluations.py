@@ -112,8 +112,8 @@ def _as_table(given: Any) -> Any:
             np.ndim(c) > 1 for c in given.values()
         )
         given = pd.DataFrame([given] if is_one else {name: list(column) for name, column in given.items()})
-    elif isinstance(given, list) and given and all(isinstance(row, dict) for row in given):
-        given = pd.DataFrame(given)
+    elif isinstance(given, list) and given and all(isinstance(row, dict | pd.Series) for row in given):
+        given = pd.DataFrame(map(dict, given))
     table = given.to_frame().T if isinstance(given, pd.Series) else given
     return table.rename(columns=tidy_name) if isinstance(table, pd.DataFrame) else given
 

@@ -85,9 +85,7 @@ class LandscapeConfig(JobConfig):
         "bbob-biobj-20",
         "bbob-biobj-41",
     )
-    surrogates: Annotated[
-        Any, key("also idw, idwr, kriging, rbf, adaptive, module:regressor or module:Class")
-    ] = ("knn", "lr_knn", "no_structure")
+    surrogates: Annotated[Any, key("or module:regressor or module:Class")] = ("knn", "lr_knn", "no_structure")
     evaluations: Annotated[Count, key("true evaluations in each run")] = 1024
     checkpoints: Annotated[
         Sequence[Count] | Count | None,

@@ -59,7 +59,7 @@ class ScoringConfig(JobConfig):
     indicators: Annotated[
         _Indicator | Sequence[_Indicator],
         SkipValidation,
-        key("each is one game; also distance, module:function or module:Class"),
+        key("or module:function or module:Class; each is one game"),
     ] = DEFAULT_ENSEMBLE
     frame: Annotated[
         Mapping[str, Any] | File | None,

@@ -120,8 +120,10 @@ def _search(state: State) -> SurrogateSearch:
 
 def _take_pending(state: State, point: list[float], problem: Problem) -> list[float] | None:
     """Remove the pending point that this one stands for, if there is one."""
-    reach = ROUNDING * (problem.upper - problem.lower) * (problem.variables.types == "real")
-    gaps = np.abs(np.reshape(state.pending, (-1, len(point))) - point)
+    variables = problem.variables
+    reach = ROUNDING * (variables.search_upper - variables.search_lower) * (variables.types == "real")
+    pending = np.reshape(state.pending, (-1, len(point)))
+    gaps = np.abs(variables.to_search(pending) - variables.to_search(np.array(point)))
     near = np.flatnonzero((gaps <= reach).all(axis=1))
     return state.pending.pop(near[gaps[near].sum(axis=1).argmin()]) if len(near) else None
 

@@ -1,5 +1,6 @@
 """Problems that users define: a Python function, a simulator, or an instance for their own solver."""
 
+import dataclasses
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -78,6 +79,10 @@ class OwnProblem(Problem):
         """What a function returned, with anything that has names put in the problem's order."""
         if hasattr(given, "_asdict") and set(self._outputs) & set(given._fields):
             given = given._asdict()
+        elif dataclasses.is_dataclass(given):
+            given = vars(given)
+        elif isinstance(given, np.ndarray | np.void) and given.dtype.names:
+            given = {name: given[name] for name in given.dtype.names}
         if not hasattr(given, "keys") or not any(isinstance(key, str) for key in given.keys()):  # noqa: SIM118
             return given
         if missing := [name for name in self._outputs if name not in given]:
@@ -99,6 +104,12 @@ class OwnProblem(Problem):
         if len(row) != len(self._outputs):
             raise self._wrong_count(len(row))
         return row
+
+
+def _by_row_number(values: Any) -> Any:
+    """pandas' index still says which design a row is of, after any sorting."""
+    is_numbered = hasattr(values, "sort_index") and set(values.index) == set(range(len(values)))
+    return values.sort_index() if is_numbered else values
 
 
 class FunctionProblem(OwnProblem):
@@ -136,9 +147,11 @@ class FunctionProblem(OwnProblem):
         given = (
             self._function(**self.variables.columns(X)) if self.variables.named else self._function(X.copy())
         )
-        given = self._in_order(given)
+        given = _by_row_number(self._in_order(given))
         if isinstance(given, list | tuple):  # of columns, or of blocks of them
-            given = np.column_stack([np.full(len(X), part) if np.ndim(part) == 0 else part for part in given])
+            given = np.column_stack(
+                [_by_row_number(part) if np.ndim(part) else np.full(len(X), part) for part in given]
+            )
         values = np.array(given, np.float64)
         if values.shape != (len(X), len(self._outputs)):
             raise RunError(

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from paretune.core.errors import InputError
@@ -17,9 +18,17 @@ from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
 
 Runs = Sequence[ArrayLike | None]
+Maximise = Sequence[int | str]
 
 
-def _front(points: ArrayLike, problem: Problem, what: str) -> Front:
+def _front(points: Any, problem: Problem, what: str) -> Front:
+    if isinstance(points, pd.DataFrame) and len(points):
+        points = points.rename(columns=str)
+        if set(points) != set(problem.objective_names):
+            raise InputError(
+                f"{what} has the columns {list(points)}, and not {list(problem.objective_names)}."
+            )
+        points = points[list(problem.objective_names)]
     try:
         rows = np.array(points, float, ndmin=2)
     except (TypeError, ValueError):
@@ -35,11 +44,11 @@ def _front(points: ArrayLike, problem: Problem, what: str) -> Front:
     return Front.of(problem.as_shown(rows))
 
 
-def _scorer(
-    name: str, example: Any, reference: ArrayLike | None, maximise: Sequence[int], indicators: Any
-) -> Scorer:
-    """`example` is any of the problem's fronts."""
-    problem = Instance(name, name, len(np.atleast_2d(np.array(example, object))[0]), maximise)
+def _scorer(name: str, fronts: Sequence[Any], reference: Any, maximise: Maximise, indicators: Any) -> Scorer:
+    """The first table among the reference and the fronts names the objectives."""
+    given = [points for points in (reference, *fronts) if points is not None and len(points)] or [[0, 0]]
+    named = (list(map(str, points)) for points in given if isinstance(points, pd.DataFrame))
+    problem = Instance(name, name, next(named, len(np.array(given[0], object, ndmin=2)[0])), maximise)
     known = None if reference is None else _front(reference, problem, "The reference front").objectives
     if known is not None and not len(known):
         raise InputError("The reference front has no finite point.")
@@ -51,21 +60,21 @@ def measure(
     reference: ArrayLike,
     *,
     indicators: Any = DEFAULT_ENSEMBLE,
-    maximise: Sequence[int] = (),
+    maximise: Maximise = (),
 ) -> dict[str, float]:
     """Each indicator's value for one front, as a job would give it.
 
     Args:
-        front: A row per point, and a column per objective. Dominated points are left out.
+        front: A row per point, and a column per objective. DataFrames are matched by their columns' names.
         reference: The Pareto front or the best known, likewise. Its ideal and nadir scale the objectives.
         indicators: As in the key of that name.
-        maximise: The objectives to maximise, by number from 1.
+        maximise: The objectives to maximise, by name or by number from 1.
 
     Examples:
         >>> round(measure([[0, 20], [1, 10]], [[0, 20], [1, 10]], indicators="hypervolume")["hypervolume"], 2)
         0.21
     """
-    scorer = _scorer("the front", reference, reference, maximise, indicators)
+    scorer = _scorer("the front", [front], reference, maximise, indicators)
     values = scorer.values(scorer.losses(_front(front, scorer.problem, "The front").objectives)[None])[0]
     return {
         indicator.name: value for indicator, value in zip(scorer.indicators, values.tolist(), strict=True)
@@ -77,7 +86,7 @@ def tournament(
     *,
     reference: ArrayLike | Mapping[str, ArrayLike] | None = None,
     indicators: Any = DEFAULT_ENSEMBLE,
-    maximise: Sequence[int] = (),
+    maximise: Maximise = (),
 ) -> Standings:
     """The leaderboard and the verdicts that `rank` would give these runs.
 
@@ -85,7 +94,7 @@ def tournament(
         fronts: By player, a front for each run, or such a list for each problem. None is a run that failed.
         reference: The Pareto front, or one for each problem. By default it is the best of all the runs.
         indicators: As in the key of that name.
-        maximise: The objectives to maximise, by number from 1.
+        maximise: The objectives to maximise, by name or by number from 1.
 
     Examples:
         >>> near = [np.array([[0, 1], [1, 0]]) + run / 100 for run in range(6)]
@@ -105,8 +114,9 @@ def tournament(
         )
     scorers = {}
     for name, own_runs in runs.items():
-        example = next((points for _, points in own_runs if points is not None and len(points)), [0, 0])
-        scorers[name] = _scorer(name, example, references.get(name), maximise, indicators)
+        scorers[name] = _scorer(
+            name, [points for _, points in own_runs], references.get(name), maximise, indicators
+        )
     contest = Contest(list(fronts), list(scorers.values()))
     for name, scorer in scorers.items():
         own_fronts = [

@@ -43,6 +43,9 @@ def _has_arbitrary_scale(scorer: Scorer, contest: Contest) -> bool:
 
 def caveats(contest: Contest, no_volume: Sequence[str], own_points: Sequence[str]) -> str:
     """`no_volume` names the problems without a median hypervolume, and `own_points` those given a point."""
+    in_games = "; in games, the run that is nearer to the box wins" * (
+        "hypervolume" in contest.indicator_names
+    )
     sentences = {
         "On {}, no Pareto front is known and the job has only one front, so indicators that would compare it "
         "with itself are left blank. Give more runs, or a reference_front.": [
@@ -53,9 +56,9 @@ def caveats(contest: Contest, no_volume: Sequence[str], own_points: Sequence[str
         "Give a point that is worse than the fronts in every objective.": [
             name for name in no_volume if name in own_points
         ],
-        "On {}, most runs end outside the box that hypervolume counts, and so score 0; in games, "
-        "the run that "
-        "is nearer to the box wins.": [name for name in no_volume if name not in own_points],
+        f"On {{}}, most runs end outside the box that hypervolume counts, and so score 0{in_games}.": [
+            name for name in no_volume if name not in own_points
+        ],
         "On {}, points that look like penalties, far out in one objective for little gain in the rest, are "
         "left out of the frame and the reference front; if they are real, give a reference_front.": [
             scorer.problem.name for scorer in contest.scorers if scorer.left_out

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from paretune.core.digests import derive_seed
+from paretune.core.errors import JobError
 from paretune.core.front import Front
 from paretune.core.problem import Problem
 from paretune.optimisers.optimiser import Optimiser
@@ -68,7 +69,10 @@ class Tuning:
         runs = []
         for search, requests in batches.items():
             if search.spent + len(requests) > search.budget:
-                raise RuntimeError(f"The tuner {self.tuner.kind} asked for more runs than its budget.")
+                raise JobError(
+                    f"The tuner {self.tuner.label()} asked for more runs than its budget. "
+                    "See search.affordable()."
+                )
             for candidate, index in requests:
                 if candidate not in players:
                     name = f"{self.prefix}candidate {search.number}.{candidate.number}"
@@ -107,6 +111,10 @@ class Tuning:
                 return
 
     def finalists(self) -> dict[str, Configuration]:
+        if not all(search.leads for search in self.searches):
+            raise JobError(
+                f"The tuner {self.tuner.label()} named no winner. It must call search.lead(candidate)."
+            )
         return {
             f"{self.prefix}repetition {s.number}": s.leads[-1].candidate.parameters for s in self.searches
         }

@@ -17,7 +17,7 @@ from paretune.io.paths import files_in
 
 DIGESTS = "digests.json"
 # These say how the work is done, not which job it is.
-_MAY_DIFFER = {"out", "workers", "executor", "reuse", "dry_run", "time_limit"}
+_MAY_DIFFER = {"out", "workers", "executor", "reuse", "dry_run", "time_limit", "trust"}
 
 
 def digests_of(folder: Path) -> dict[str, str]:
