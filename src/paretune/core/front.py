@@ -30,9 +30,9 @@ class Evaluation(NamedTuple):
     def of(cls, X: Array, F: Array, G: Array | None = None, errors: Sequence[str] = ()) -> "Evaluation":
         """From designs, objectives and any constraints, each with a row per design."""
         F = np.asarray(F)
-        if G is None or np.shape(G)[1:] == (0,):
+        if G is None or (G := np.asarray(G)).shape[1:] == (0,):
             return cls(X, F, np.empty((len(X), 0)), np.zeros(len(X)), tuple(errors))
-        G = np.reshape(G, (-1, 1)) if np.ndim(G) == 1 else np.asarray(G)
+        G = G[:, None] if G.ndim == 1 else G
         return cls(X, F, G, np.maximum(G, 0).sum(axis=1), tuple(errors))
 
     @classmethod

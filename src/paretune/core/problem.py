@@ -115,11 +115,12 @@ class Problem:
                 f"{self.name} needs rows of {len(self.lower)} variables, not an array of shape {X.shape}."
             )
         evaluation = self.values(self.variables.snapped(X))
-        shapes = (len(X), self.objectives), (len(X), len(self.constraint_names))
-        if not isinstance(evaluation, Evaluation) or (evaluation.F.shape, evaluation.G.shape) != shapes:
-            raise RunError(
-                f"{self.name} must give Evaluation.of(X, F, G), with F and G of the shapes {shapes}."
-            )
+        if self.costly:
+            shapes = (len(X), self.objectives), (len(X), len(self.constraint_names))
+            if not isinstance(evaluation, Evaluation) or (evaluation.F.shape, evaluation.G.shape) != shapes:
+                raise RunError(
+                    f"{self.name} must give Evaluation.of(X, F, G), with F and G of the shapes {shapes}."
+                )
         return evaluation._replace(F=self.as_shown(evaluation.F)) if self.maximised else evaluation
 
     def evaluate(self, points: Any) -> tuple[Array, Floats]:

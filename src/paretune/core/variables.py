@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -213,7 +214,7 @@ class Variables:
     def names(self) -> list[str]:
         return [one.name for one, _ in self.named] or [f"x{number + 1}" for number in range(len(self))]
 
-    @property
+    @cached_property
     def are_plain(self) -> bool:
         """Whether they are reals on linear scales, so that a search's coordinates are the design's own."""
         return not (self._has_log or len(self._discrete))

@@ -11,6 +11,7 @@ from paretune.core.front import Evaluation, Front
 from paretune.core.problem import Problem
 
 _ROUNDING = 1e-7  # of a bound, which single precision stays within
+_DOUBLE = np.dtype(np.float64)
 _CELLS_WAITING = 2**18
 _MOST_CELLS_KEPT = 2**24  # Past this, only each design's hash is kept.
 
@@ -47,27 +48,32 @@ class History:
 
     def __init__(self, problem: Problem, budget: int) -> None:
         self._problem, self._keeps_designs = problem, budget * len(problem.variables) <= _MOST_CELLS_KEPT
-        self.size = self.succeeded = self.outside = self._cells = self._initial = 0
-        self._waiting: list[Evaluation] = []
+        self.size = self.succeeded = self.outside = self._judged = self._initial = 0
+        self._widths = len(problem.variables), problem.objectives, len(problem.constraint_names)
+        self._waiting: list[tuple[bytes, ...]] = []
         self._counted: list[Evaluation] = []
         self._keys: list[Array] = []
         self._numbers: list[Array] = []  # of each counted evaluation among all, from 1
 
     def add(self, evaluation: Evaluation, *, is_initial: bool = False) -> None:
-        X, F, G, violation, _ = evaluation  # The optimiser gets these arrays too, and may change them.
-        self._waiting.append(Evaluation(X.copy(), F.copy(), G.copy(), violation.copy()))
-        self.size, self._cells, self._initial = (
-            self.size + len(X),
-            self._cells + X.size,
-            self._initial + len(X) * is_initial,
-        )
-        if self._cells > _CELLS_WAITING:
+        X, F, G, violation, _ = evaluation
+        if not X.dtype is F.dtype is G.dtype is violation.dtype is _DOUBLE:
+            X, F, G, violation = (part.astype(_DOUBLE) for part in evaluation[:4])
+        # The optimiser gets these arrays too, and may change them. Bytes are the quickest copy.
+        self._waiting.append((X.tobytes(), F.tobytes(), G.tobytes(), violation.tobytes()))
+        self.size += len(X)
+        self._initial += len(X) * is_initial
+        if (self.size - self._judged) * self._widths[0] > _CELLS_WAITING:
             self._judge()
 
     def _judge(self) -> None:
         if not self._waiting:
             return
-        batch, self._waiting, self._cells = Evaluation.joined(self._waiting), [], 0
+        *parts, violation = (np.frombuffer(b"".join(part)) for part in zip(*self._waiting, strict=True))
+        X, F, G = (
+            part.reshape(len(violation), width) for part, width in zip(parts, self._widths, strict=True)
+        )
+        batch, self._waiting, self._judged = Evaluation(X, F, G, violation), [], self.size
         lower, upper, succeeded = self._problem.lower, self._problem.upper, batch.succeeded
         slack = _ROUNDING * np.maximum(np.abs(lower), np.abs(upper))
         inside = ((lower - slack <= batch.X) & (upper + slack >= batch.X)).all(axis=1)

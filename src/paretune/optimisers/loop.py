@@ -86,15 +86,16 @@ class Loop:
 
     def evaluate(self, X: Any) -> Evaluation:
         """Past the budget the values are infinite, which cuts an elitist algorithm's last generation."""
-        X = np.array(X, np.float64, ndmin=2)
-        left, self.asked = max(self.budget - self.asked, 0), self.asked + len(X)
-        if 0 < len(X) <= left:
+        X = np.array(X, np.float64, ndmin=2, copy=None)
+        self.asked += len(X)
+        if len(X) and self.asked <= self.budget:
             return self._paid(X)
+        left = max(self.budget - self.asked + len(X), 0)
         if self.asked > _ENDLESS * self.budget + 10**5:
             raise RunError(f"It kept asking for evaluations, far past its budget of {self.budget}.")
         widths = self.problem.objectives, len(self.problem.constraint_names)
         F, G = (np.full((len(X[left:]), width), np.inf) for width in widths)
-        unpaid = Evaluation(X[left:], F, G, np.full(len(F), np.inf))
+        unpaid = Evaluation(X[left:].copy(), F, G, np.full(len(F), np.inf))
         return Evaluation.joined([self._paid(X[:left]), unpaid]) if len(X[:left]) else unpaid
 
     def _paid(self, X: Floats) -> Evaluation:

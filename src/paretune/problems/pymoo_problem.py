@@ -71,6 +71,16 @@ def build_named(name: str, options: dict[str, Any]) -> Any:
     return problem
 
 
+def _as_columns(part: Any, rows: int) -> Floats:
+    """pymoo's problems give an array, or a list of its columns."""
+    if not isinstance(part, list):
+        return part
+    with suppress(ValueError):  # This is quicker, where they all have one shape.
+        if (columns := np.array(part)).shape[1:] == (rows,):
+            return columns.T
+    return np.column_stack(part)
+
+
 class PymooProblem(Problem):
     """`code` is a user's class, instance or `module:object`. Without it, `original` is one of pymoo's own."""
 
@@ -105,8 +115,7 @@ class PymooProblem(Problem):
             )
         else:  # Its own problems need none of the checks, which would take most of the time.
             self.original._evaluate(designs, values)
-        given = (values[name] for name in self._outputs)
-        parts = [np.column_stack(part) if isinstance(part, list) else part for part in given]
+        parts = [_as_columns(values[name], len(designs)) for name in self._outputs]
         if "H" in self._outputs:
             parts[-1] = np.abs(parts[-1]) - _EQUALITY_TOLERANCE
         return parts[0] if len(parts) == 1 else np.column_stack(parts)
@@ -116,6 +125,8 @@ class PymooProblem(Problem):
         if self.original.elementwise and type(self.original.elementwise_runner).__name__.startswith("Looped"):
             return one_by_one(self, X, lambda row: self._columns(designs[row : row + 1]))
         values = np.asarray(self._columns(designs), np.float64)
+        if not self.constraint_names:
+            return Evaluation.of(X, values)
         return Evaluation.of(X, values[:, : self.objectives], values[:, self.objectives :])
 
     def known_front(self, seconds: float | None = None) -> KnownFront | None:

@@ -137,7 +137,7 @@ class SavedEvaluations:
 
     def __call__(self, X: Floats) -> Evaluation:
         """A failed evaluation gives NaN."""
-        problem, series, X = self._problem, self._series(), self._problem.variables.snapped(X)
+        problem, series, X = self._problem, self._series(), self._problem.variables.snapped(X.copy())
         F, G = (
             np.full((len(X), len(names)), np.nan)
             for names in (problem.objective_names, problem.constraint_names)
