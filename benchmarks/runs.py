@@ -40,7 +40,7 @@ def through_runner(runs, workers=1):
 
 
 def directly(runs):
-    return wall_seconds(lambda: [run.player.optimiser.run(*run[1:]) for run in runs])
+    return wall_seconds(lambda: [run.player.optimiser.run(*run[1:4]) for run in runs])
 
 
 def best_of_three(*measures):

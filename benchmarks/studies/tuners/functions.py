@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from paretune.core.front import Front
-from paretune.optimisers.loop import Meter
+from paretune.optimisers.loop import Loop
 from paretune.optimisers.moead import Moead
 from paretune.problems.pymoo_problem import PymooProblem, build_named
 
@@ -97,17 +97,20 @@ class CompiledProblem(PymooProblem):
         return answers
 
 
+class _TrustingLoop(Loop):
+    """It sees no evaluation, and would otherwise repeat the last ones."""
+
+    def front(self, reported, solutions):
+        return Front.of(reported, solutions)
+
+
 class QuickMoead(Moead):
-    """The product's loop, calling the compiled function with no Python in between."""
+    """The product's search, calling the compiled function with no Python in between."""
 
     def run(self, problem, evaluations, seed):
-        if isinstance(
-            problem, CompiledProblem
-        ):  # The meter sees no evaluation, and would repeat the last ones.
-            return Front.of(*self.search(Meter(problem, evaluations), seed))
-        return super().run(problem, evaluations, seed)
+        return self.drive(_TrustingLoop(problem, evaluations), seed)
 
-    def _real_genome(self, problem, population):
-        genome, _ = super()._real_genome(problem, population)
-        answer = partial(_answer, problem.function, genome.questions, genome.answers)
+    def _gene_genome(self, loop, genotype, population):
+        genome, _ = super()._gene_genome(loop, genotype, population)
+        answer = partial(_answer, loop.problem.function, genome.questions, genome.answers)
         return genome._replace(evaluator=id(answer)), answer

@@ -71,7 +71,7 @@ class Arena:
 
     def __init__(self, name, scenario, folder):
         self.name, self.scenario = name, scenario
-        self.optimiser = functions.QuickMoead(**conf("optimiser", "moead"))
+        self.optimiser = functions.QuickMoead()
         space = conf("space", scenario.space)
         space["parameters"]["population"]["range"][0] = scenario.least_population
         self.space = create_space(space, self.optimiser, Path)
