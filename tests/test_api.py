@@ -251,3 +251,11 @@ def test_usual_mistakes_in_own_parts_are_explained(jobs):
         jobs.tune("zdt1", 100, 2, tuner=Silent)
     with pytest.raises(paretune.JobError, match=r"must give Evaluation\.of"):
         jobs.solve(Bare("bare", {"a": [0, 1], "b": [0, 1]}), 100, 1)
+
+
+def test_an_indicator_that_fails_only_in_the_table_for_papers_is_named(jobs):
+    def broken(front, reference):
+        return 1 / 0
+
+    with pytest.raises(paretune.JobError, match="The indicator broken failed"):
+        jobs.solve("zdt1", 100, 1, table={"indicator": broken})

@@ -58,14 +58,17 @@ class Indicator(Component):
             far: The hypervolume's reference point.
         """
 
-    def loss(self, front: Floats, reference: Floats, far: Floats) -> float:
-        """What decides a game, where less is better."""
-        arrays = front, reference, far  # The other indicators get them too, so a user's code gets copies.
+    def guarded(self, front: Floats, reference: Floats, far: Floats) -> float:
+        """`measure`, where a user's code can neither change the arrays nor fail without being named."""
+        arrays = front, reference, far
         try:
-            value = float(self.measure(*(arrays if self.is_built_in() else map(np.copy, arrays))))
+            return float(self.measure(*(arrays if self.is_built_in() else map(np.copy, arrays))))
         except Exception as error:
             raise JobError(f"The indicator {self.name} failed: {error!r}") from error
-        if math.isnan(value):
+
+    def loss(self, front: Floats, reference: Floats, far: Floats) -> float:
+        """What decides a game, where less is better."""
+        if math.isnan(value := self.guarded(front, reference, far)):
             raise JobError(f"The indicator {self.name} returned NaN. It must give every front a number.")
         return -value if self.maximise else value
 

@@ -56,7 +56,7 @@ def _values(
         column = scorer.indicators.index(indicator)
         return [scorer.values(runs)[:, column] for runs in contest.losses(scorer)], is_estimate
     values = [
-        [thorough.measure(scale(f), reference, far) if len(f) else np.nan for f in own] for own in fronts
+        [thorough.guarded(scale(f), reference, far) if len(f) else np.nan for f in own] for own in fronts
     ]
     return list(map(np.array, values)), is_estimate
 
