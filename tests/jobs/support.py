@@ -52,3 +52,10 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < end, "waited in vain"
         time.sleep(0.05)
     return result
+
+
+def dask_worker(cluster, *flags, **options):
+    """A worker in a process of its own, on loopback."""
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
+    command += [*flags, "--no-dashboard", "--host=127.0.0.1"]
+    return subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)

@@ -15,7 +15,7 @@ import paretune
 from paretune import JobError
 from paretune.external.child import end_process_tree
 from paretune.installation.package import CONF, PACKAGE
-from tests.jobs.support import result_tables
+from tests.jobs.support import dask_worker, result_tables
 
 PYTHON = shlex.quote(sys.executable)
 BOX = {"lower": 0, "upper": [1, 1]}
@@ -264,16 +264,7 @@ def test_a_dask_worker_with_other_source_is_refused_however_late_it_joins(jobs, 
 
     edit("optimisers/moead.py", "= 5 ", "= 6 ")
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-        command = [
-            sys.executable,
-            "-m",
-            "distributed.cli.dask_worker",
-            cluster.scheduler_address,
-            "--no-nanny",
-        ]
-        worker = subprocess.Popen(
-            [*command, "--no-dashboard", "--host=127.0.0.1"], env=copy, stderr=subprocess.DEVNULL
-        )
+        worker = dask_worker(cluster, env=copy)
         try:
             with pytest.raises(JobError, match="another version of paretune"):
                 executor = {"kind": "dask", "address": cluster.scheduler_address}

@@ -21,7 +21,7 @@ from paretune.external.child import end_process_tree
 from paretune.problems.ordering import bundled
 from paretune.runs.store import RunStore
 from paretune.tracking.ui import answers
-from tests.jobs.support import SMALL_PLAN, client_of, result_tables, start, summary_of, wait_for
+from tests.jobs.support import SMALL_PLAN, client_of, dask_worker, result_tables, start, summary_of, wait_for
 
 SYSTEM = next(iter(bundled.FILES))
 posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs POSIX signals and limits.")
@@ -148,15 +148,7 @@ def test_results_are_the_same_bytes_on_any_workers_even_if_one_is_killed(common_
     Path("hold").touch()
     Path("elsewhere").mkdir()
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-        command = [
-            sys.executable,
-            "-m",
-            "distributed.cli.dask_worker",
-            cluster.scheduler_address,
-            "--no-nanny",
-        ]
-        command += ["--nthreads=1", "--no-dashboard", "--host=127.0.0.1"]
-        workers = [subprocess.Popen(command, cwd="elsewhere", stderr=subprocess.DEVNULL) for _ in range(2)]
+        workers = [dask_worker(cluster, "--nthreads=1", cwd="elsewhere") for _ in range(2)]
         try:
             wait_for(lambda: len(cluster.scheduler.workers) == 2)
             executor = {"kind": "dask", "address": cluster.scheduler_address}

@@ -257,6 +257,10 @@ class Variables:
             return dict(zip(self.names, X.T, strict=True))
         return {one.name: one.decoded(X[:, own] if one.size else X[:, own.start]) for one, own in self.named}
 
+    def lists(self, X: Floats) -> dict[str, Array | list[list[Any]]]:
+        """The same for a DataFrame, where a vector is one cell with a list."""
+        return {name: own if own.ndim == 1 else own.tolist() for name, own in self.columns(X).items()}
+
     def cells(self, X: Floats) -> dict[str, Array | list[str]]:
         """The same for a file, where a binary value is 0 or 1 and a vector is one cell with spaces."""
         columns = {

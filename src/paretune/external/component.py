@@ -43,9 +43,7 @@ class Component(Settings):
     def kind(self) -> str:
         """The name of its class in a config."""
         cls = type(self)
-        own = (
-            cls.__module__.rpartition(".")[2] if cls.is_built_in() else f"{cls.__module__}:{cls.__qualname__}"
-        )
+        own = cls.__module__.rpartition(".")[2] if cls.is_built_in() else user_code.import_name(cls)
         return _plug_in_names.get(cls, own)
 
     def label(self) -> str:
@@ -60,7 +58,7 @@ class Component(Settings):
     def _user_class(self) -> Any:
         """What stands for the code of a user's subclass."""
         cls = type(self)
-        return f"{cls.__module__}:{cls.__qualname__}" if user_code.is_importable(cls) else cls
+        return user_code.import_name(cls) if user_code.is_importable(cls) else cls
 
     def user_files(self) -> list[Path]:
         """The user's files that it is made of."""

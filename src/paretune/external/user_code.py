@@ -141,3 +141,8 @@ def listed_files(paths: Sequence[str | Path] | str, key: str) -> list[Path]:
             raise InputError(f"{key} lists {path}, which does not exist.")
         files += [path] if path.is_file() else files_in(path, "**/*")
     return [file for file in files if "__pycache__" not in file.parts]
+
+
+def import_name(code: Any) -> str:
+    """A function or a class as `module:object`."""
+    return f"{code.__module__}:{code.__qualname__}"

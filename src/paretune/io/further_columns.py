@@ -18,11 +18,11 @@ _SAYS_WHICH_RUN = re.compile(
 
 def may_mark_infeasible(name: str, cells: pd.Series) -> bool:
     """One value throughout may also say that no point is feasible."""
+    if not _SAYS_IF_FEASIBLE.fullmatch(name):
+        return False
     holds = (
         r"1([.,]0*)?|true|yes" if name in ("feasible", "is_feasible", "valid") else r"-.*|[0.,e+]+|false|no"
     )
-    if not _SAYS_IF_FEASIBLE.fullmatch(name):
-        return False
     values = [str(value).lower() for value in cells.dropna().unique()[:2]]
     return len(values) > 1 or any(value and not re.fullmatch(holds, value) for value in values)
 

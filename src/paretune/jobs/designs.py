@@ -13,8 +13,10 @@ from paretune.rating.contest import Contest
 from paretune.workspace.outcome import Outcome
 from paretune.workspace.output import Output
 
+Designs = tuple[Problem, list[object], Front]
 
-def _with_designs(contest: Contest) -> Iterator[tuple[Problem, list[object], Front]]:
+
+def designs_of(contest: Contest) -> Iterator[Designs]:
     """Each problem with the rows of all its runs whose designs are known, and the run of each row."""
     for problem in (scorer.problem for scorer in contest.scorers):
         fronts = {
@@ -29,24 +31,18 @@ def _with_designs(contest: Contest) -> Iterator[tuple[Problem, list[object], Fro
             yield problem, runs, Front(*map(np.vstack, zip(*fronts.values(), strict=True)))
 
 
-def best_of_all_runs(contest: Contest) -> list[tuple[Problem, Front]]:
-    return [(problem, Front.of(*rows)) for problem, _, rows in _with_designs(contest)]
-
-
-def write_designs(output: Output, contest: Contest) -> dict[str, pd.DataFrame]:
+def write_designs(output: Output, designs: Iterable[Designs]) -> dict[str, pd.DataFrame]:
     """Write designs/<problem>.csv. In the tables that are returned, a vector is a list and not text."""
     tables, taken = {}, set()
-    for problem, runs, (objectives, solutions, constraints) in _with_designs(contest):
+    for problem, runs, (objectives, solutions, constraints) in designs:
         values = dict(zip(problem.objective_names, problem.as_shown(objectives).T, strict=True))
         values |= zip(problem.constraint_names, constraints.T, strict=False)
         name = file_name(problem.name)
         taken.add((name := f"{name}-{digest(problem.name)[:6]}" if name.lower() in taken else name).lower())
         table = pd.DataFrame({"run": runs} | problem.variables.cells(solutions) | values)
         output.table(f"designs/{name}", table)
-        columns = problem.variables.columns(solutions).items() if problem.variables.named else ()
-        tables[problem.name] = table.assign(
-            **{key: own if own.ndim == 1 else own.tolist() for key, own in columns}
-        )
+        is_named = problem.variables.named
+        tables[problem.name] = table.assign(**problem.variables.lists(solutions)) if is_named else table
     return tables
 
 

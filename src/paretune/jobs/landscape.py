@@ -50,7 +50,6 @@ def _observe(job: Job, wanted: Sequence[tuple[Problem, str, int, Task]]) -> list
 def _write_samples(job: Job, observed: Sequence[Observed]) -> None:
     for one in observed:
         for evaluations, landscape, sample in one.samples("sample"):
-            (job.output.folder / "samples").mkdir(exist_ok=True)
             name = "_".join(file_name(part) for part in (*one.keys(), evaluations, landscape) if part != "")
             job.output.table(f"samples/{name}", observed_tables.sample_table(sample))
 

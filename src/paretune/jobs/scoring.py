@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -122,6 +123,7 @@ class Scoring:
             else read_mapping(job.resolver.fetch(config.frame, "frame.json"))
         )
 
+        @cache  # One file may serve every problem.
         def points_in(file: Path) -> Floats:
             return read_points(job.resolver.file(file))
 

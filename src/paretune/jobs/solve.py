@@ -8,7 +8,7 @@ from pydantic import SkipValidation
 
 from paretune.core.settings import key
 from paretune.jobs.command import job_command
-from paretune.jobs.designs import best_of_all_runs, show_middle_choice, write_designs, write_test_orders
+from paretune.jobs.designs import designs_of, show_middle_choice, write_designs, write_test_orders
 from paretune.jobs.job import Job
 from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
 from paretune.report.cells import counted
@@ -64,8 +64,9 @@ def solve(job: Job, config: SolveConfig) -> Solved:
 
     contest = referee.contest([player], problems, config.evaluations, config.runs, job.config.seed, "solve")
     tables = scoring.write(contest, None)
-    orders = write_test_orders(job.output, best_of_all_runs(contest))
-    designs = write_designs(job.output, contest)
+    found = list(designs_of(contest))
+    orders = write_test_orders(job.output, [(problem, rows) for problem, _, rows in found])
+    designs = write_designs(job.output, found)
     job.output.log(scoring.mean_indicators(tables.indicators, player.name))
     medians = (
         tables.indicators.groupby("problem", sort=False)[[*contest.indicator_names, "points"]]

@@ -169,8 +169,15 @@ def _add_initial(state: State, initial: Any) -> None:
 
 
 def _design_table(state: State, points: Floats) -> pd.DataFrame:
-    columns = zip(state.variable_names(), state.problem().variables.columns(points).values(), strict=True)
-    return pd.DataFrame({name: own if own.ndim == 1 else own.tolist() for name, own in columns})
+    columns = state.problem().variables.lists(points).values()
+    return pd.DataFrame(dict(zip(state.variable_names(), columns, strict=True)))
+
+
+def _evaluations_table(state: State, told: Evaluation) -> pd.DataFrame:
+    problem = state.problem()
+    names = [*problem.objective_names, *problem.constraint_names, "violation"]
+    values = pd.DataFrame(np.column_stack([problem.as_shown(told.F), told.G, told.violation]), columns=names)
+    return _design_table(state, told.X).join(values)
 
 
 def _as_asked(state: State, points: Floats) -> Any:
@@ -307,18 +314,14 @@ class AskTell:
         A failure has no objectives.
         """
         state = State.read(self.path)
-        problem, told = state.problem(), state.told()
-        names = [*problem.objective_names, *problem.constraint_names, "violation"]
-        values = pd.DataFrame(
-            np.column_stack([problem.as_shown(told.F), told.G, told.violation]), columns=names
-        )
-        return _design_table(state, told.X).join(values)
+        return _evaluations_table(state, state.told())
 
     def front(self) -> pd.DataFrame:
         """The feasible, non-dominated rows of `evaluations`."""
-        told = State.read(self.path).told()
+        state = State.read(self.path)
+        told = state.told()
         feasible = np.flatnonzero(told.violation <= 0)
-        return self.evaluations().iloc[Front.of(told.F[feasible], feasible).solutions]
+        return _evaluations_table(state, told).iloc[Front.of(told.F[feasible], feasible).solutions]
 
     def switches(self) -> pd.DataFrame:
         """When each model of `adaptive` took charge of each objective, and on what evidence."""

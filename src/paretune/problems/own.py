@@ -43,6 +43,13 @@ def _meaning(problem: Problem) -> list[Any]:
     return [variables, problem.objective_names, problem.constraint_names]
 
 
+def split_values(problem: Problem, X: Floats, values: Floats, errors: Sequence[str] = ()) -> Evaluation:
+    """From rows that hold the objectives and then any constraints."""
+    if not problem.constraint_names:
+        return Evaluation.of(X, values, None, errors)
+    return Evaluation.of(X, values[:, : problem.objectives], values[:, problem.objectives :], errors)
+
+
 def one_by_one(problem: Problem, X: Floats, values_of: Callable[[int], Any]) -> Evaluation:
     """From the objectives and constraints of each row by its number. A row that raises is a failed one."""
     values, errors = np.full((len(X), problem.objectives + len(problem.constraint_names)), np.nan), []
@@ -53,7 +60,7 @@ def one_by_one(problem: Problem, X: Floats, values_of: Callable[[int], Any]) -> 
             errors.append(str(error))
         except Exception as error:
             errors.append("".join(traceback.format_exception(error, limit=-1)[1:]).rstrip())
-    return Evaluation.of(X, values[:, : problem.objectives], values[:, problem.objectives :], errors)
+    return split_values(problem, X, values, errors)
 
 
 class OwnProblem(Problem):
@@ -89,12 +96,6 @@ class OwnProblem(Problem):
             raise RunError(f"{self.name} gave {', '.join(map(str, given.keys()))}, and no '{missing[0]}'.")
         return [given[name] for name in self._outputs]
 
-    def _wrong_count(self, count: object) -> RunError:
-        return RunError(
-            f"{self.name} gave {count} values, but has objectives={self.objectives} "
-            f"and constraints={len(self.constraint_names)}."
-        )
-
     def _row(self, given: Any) -> Floats:
         given = self._in_order(given)
         try:
@@ -102,7 +103,10 @@ class OwnProblem(Problem):
         except ValueError:  # The objectives and the constraints may come as a list each.
             row = np.hstack(given).astype(np.float64)
         if len(row) != len(self._outputs):
-            raise self._wrong_count(len(row))
+            raise RunError(
+                f"{self.name} gave {len(row)} values, but has objectives={self.objectives} "
+                f"and constraints={len(self.constraint_names)}."
+            )
         return row
 
 
@@ -159,7 +163,7 @@ class FunctionProblem(OwnProblem):
                 "Return a tuple or a mapping "
                 f"of columns, or an array with a row per design, for {', '.join(self._outputs)}."
             )
-        return Evaluation.of(X, values[:, : self.objectives], values[:, self.objectives :])
+        return split_values(self, X, values)
 
 
 class ProgramProblem(OwnProblem):

@@ -16,7 +16,7 @@ from paretune.core.problem import Problem
 from paretune.core.variables import Variables
 from paretune.external import user_code
 from paretune.problems.known_fronts import benchmark_front, from_pymoo
-from paretune.problems.own import mark_as_users, one_by_one
+from paretune.problems.own import mark_as_users, one_by_one, split_values
 from paretune.problems.pymoo_variables import in_their_form, variables_of
 
 PYMOO_NAMES = {"dimension": "n_var", "objectives": "n_obj"}
@@ -124,10 +124,7 @@ class PymooProblem(Problem):
         designs = in_their_form(self.original, self.variables, X)
         if self.original.elementwise and type(self.original.elementwise_runner).__name__.startswith("Looped"):
             return one_by_one(self, X, lambda row: self._columns(designs[row : row + 1]))
-        values = np.asarray(self._columns(designs), np.float64)
-        if not self.constraint_names:
-            return Evaluation.of(X, values)
-        return Evaluation.of(X, values[:, : self.objectives], values[:, self.objectives :])
+        return split_values(self, X, np.asarray(self._columns(designs), np.float64))
 
     def known_front(self, seconds: float | None = None) -> KnownFront | None:
         """A sample of the front's formula.

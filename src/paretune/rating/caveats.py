@@ -1,9 +1,10 @@
 """Sentences on why some of a contest's figures are missing, or say less than they seem to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import moocore
 
+from paretune.core.arrays import Floats
 from paretune.indicators.scorer import Scorer
 from paretune.rating.contest import Contest
 
@@ -15,16 +16,21 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
 
 
+def _fronts(scorer: Scorer, contest: Contest) -> Iterator[Floats]:
+    for player in contest.players:
+        runs = contest.runs[scorer.problem.name, player].values()
+        yield from (run.front.objectives for run in runs if run.front and len(run.front.objectives))
+
+
 def _is_beaten(scorer: Scorer, contest: Contest) -> bool:
     frame = scorer.frame
     if not (scorer.is_fixed and frame and frame.reference is not None) or frame.found:
         return False
     reference = frame.scale(frame.reference)
     return any(
-        moocore.epsilon_additive(frame.scale(run.front.objectives), reference) < -_BEATEN_BY
-        for player in contest.players
-        for run in contest.runs[scorer.problem.name, player].values()
-        if run.front and len(run.front.objectives) and (run.front.objectives < frame.near).any()
+        moocore.epsilon_additive(frame.scale(front), reference) < -_BEATEN_BY
+        for front in _fronts(scorer, contest)
+        if (front < frame.near).any()
     )
 
 
@@ -32,12 +38,7 @@ def _has_arbitrary_scale(scorer: Scorer, contest: Contest) -> bool:
     """An objective's scale is of no account while all runs have the same value in it."""
     if not (objectives := scorer.unfounded_objectives()):
         return False
-    values = [
-        run.front.objectives[:, objectives]
-        for player in contest.players
-        for run in contest.runs[scorer.problem.name, player].values()
-        if run.front and len(run.front.objectives)
-    ]
+    values = [front[:, objectives] for front in _fronts(scorer, contest)]
     return len(values) > 1 and any((own != values[0][0]).any() for own in values)
 
 

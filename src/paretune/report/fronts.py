@@ -67,12 +67,11 @@ def _few(points: Floats) -> Floats:
 
 def _draw_parallel(panel: Any, frame: Frame, edge: Floats, players: Mapping[Look, list[Floats]]) -> None:
     assert frame.reference is not None
-    reference, places = frame.scale(frame.reference), np.arange(len(edge))
+    sample, places = _few(frame.scale(frame.reference)), np.arange(len(edge))
     top, bottom = max(1, edge.max()), 0.0
-    panel.plot(places, _few(reference).T, color=_REFERENCE.color, alpha=0.3, lw=0.5, marker=".", ms=3)
+    panel.plot(places, sample.T, color=_REFERENCE.color, alpha=0.3, lw=0.5, marker=".", ms=3)
     for look, runs in players.items():
         scaled = [frame.scale(run) for run in runs]
-        sample = _few(reference)
         median = sorted(scaled, key=lambda run: moocore.igd_plus(run, sample))[len(runs) // 2]
         lines, bottom = np.minimum(_few(median), _VIEW**2 * top), min(bottom, median.min())
         panel.plot(places, lines.T, alpha=0.6, lw=0.7, ms=3, **look._asdict())

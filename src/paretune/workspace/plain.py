@@ -27,5 +27,5 @@ def plain(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if user_code.is_importable(value):
-        return f"{value.__module__}:{value.__qualname__}"
+        return user_code.import_name(value)
     return f"{LIVE_OBJECT} {user_code.name_of(value)}"
