@@ -14,7 +14,7 @@ from benchmarks.harness import Row, cpu_seconds
 from paretune.core.weights import even_weights
 from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
-from paretune.optimisers.surrogate.rvea import Rvea
+from paretune.optimisers.surrogate.exploration import Exploration
 from paretune.problems.bbob import BbobProblem
 from tests.optimisers.pymoo_rvea import pymoo_rvea
 from tests.surrogates import plain
@@ -84,7 +84,9 @@ def convergence(name, alpha):
         problem.callback = lambda _, out, seen=seen: seen.append(out["F"].copy())
         pymoo_rvea(problem, start, 4000, alpha, seed)
         theirs = np.vstack(seen)
-        _, ours = Rvea(32, 4000, alpha).explore(problem.evaluate, start, theirs[:32], problem.n_obj, seed)
+        _, ours = Exploration(32, 4000, alpha).explore(
+            problem.evaluate, start, theirs[:32], problem.n_obj, seed
+        )
         distances.append([moocore.igd_plus(values, front) for values in (ours, theirs)])
     return Row(f"RVEA on {name}", *np.median(distances, axis=0), "pymoo's RVEA", "median IGD+")
 

@@ -5,7 +5,7 @@ from pymoo.problems import get_problem
 from scipy.stats import mannwhitneyu
 
 from paretune.core.weights import even_weights
-from paretune.optimisers.surrogate.rvea import Rvea
+from paretune.optimisers.surrogate.exploration import Exploration
 from tests.optimisers.pymoo_rvea import pymoo_rvea
 
 
@@ -19,7 +19,7 @@ def test_converges_as_well_as_pymoos(name, alpha):
         problem.callback = lambda _, out, seen=seen: seen.append(out["F"].copy())
         pymoo_rvea(problem, start, 4000, alpha, seed)
         theirs.append(moocore.igd_plus(np.vstack(seen), front))
-        search = Rvea(32, 4000, alpha)
+        search = Exploration(32, 4000, alpha)
         _, values = search.explore(problem.evaluate, start, problem.evaluate(start), problem.n_obj, seed)
         ours.append(moocore.igd_plus(values, front))
     # Runs vary tenfold, so five settle little. The benchmark compares the medians of many.
@@ -36,7 +36,7 @@ def test_spends_its_budget_in_the_box_even_on_a_flat_landscape(population, evalu
         return np.ones((len(points), 2))
 
     start = np.random.default_rng(0).random((50, 4)).round()
-    points, _ = Rvea(population, evaluations, 1e6).explore(flat, start, np.ones((50, 2)), 2, seed=0)
+    points, _ = Exploration(population, evaluations, 1e6).explore(flat, start, np.ones((50, 2)), 2, seed=0)
     np.testing.assert_array_equal(points, np.vstack(asked))
     assert len(points) == evaluations
     assert ((points >= 0) & (points <= 1)).all()
@@ -47,5 +47,5 @@ def test_rescaling_spreads_the_search_over_objectives_of_unlike_size():
         return np.column_stack([points[:, 0], 1e3 * (1 - points[:, 0] + points[:, 1])])
 
     start = np.random.default_rng(0).random((32, 2))
-    points, _ = Rvea(32, 2000, 1e6).explore(line, start, line(start), 2, seed=0)
+    points, _ = Exploration(32, 2000, 1e6).explore(line, start, line(start), 2, seed=0)
     assert np.histogram(points[-500:, 0], bins=5, range=(0, 1))[0].min() > 30

@@ -66,9 +66,6 @@ def _group_files(base: type[Component]) -> Iterator[tuple[str, list[str]]]:
     for module in pkgutil.iter_modules(importlib.import_module(base.package).__path__):
         if (cls := base.built_in(module.name)) and not inspect.isabstract(cls):
             yield module.name, [_purpose(cls), _line("kind", module.name), *_field_lines(cls)]
-    for name, preset in base.presets.items():
-        purpose = f"# {name}, with the other keys of {base.group}={preset['kind']}."
-        yield name, [purpose, *(_line(*setting) for setting in preset.items())]
 
 
 def conf_files() -> dict[str, str]:

@@ -15,6 +15,7 @@ from paretune.core.variables import Variable, Variables
 
 if TYPE_CHECKING:
     from paretune.external.programs import Program
+    from paretune.problems.native import Native
 
 MAX_OBJECTIVES = 30
 MAX_CONSTRAINTS = 100_000
@@ -78,6 +79,7 @@ class Problem:
     reference: str | None = None  # what a user's solver gets in its place, if only that can evaluate it
     program: "Program | None" = None
     costly: bool = False  # It is the user's own code, whose every evaluation may take hours.
+    is_compiled: bool = False  # It is one of our kernels, which are quick and cannot crash.
 
     def __init__(
         self,
@@ -130,6 +132,10 @@ class Problem:
     def as_pair(self, evaluation: Evaluation) -> tuple[Array, Floats]:
         """What `evaluate` gives of an evaluation."""
         return evaluation.F, evaluation.violation
+
+    def native(self, columns: Array) -> "Native | None":
+        """Its compiled form, if it has one. `columns` says which gene stands for each column of a design."""
+        return None
 
     def repaired(self, X: Floats) -> Floats:
         """The designs that evaluating these valid ones would turn them into."""

@@ -234,6 +234,10 @@ class Variables:
             designs[:, columns] = X[:, columns].argsort(axis=1, kind="stable").argsort(axis=1)
         return designs
 
+    def are_valid(self, X: Floats) -> Array:
+        """Which cells of these rows are those of valid designs."""
+        return (self.snapped(X) == X) & (self.lower <= X) & (self.upper >= X)
+
     def from_search(self, coordinates: Floats) -> Floats:
         """The designs at coordinates between `search_lower` and `search_upper`."""
         if self.are_plain:
@@ -274,7 +278,7 @@ class Variables:
     def encoded(self, columns: Sequence[Sequence[Any]]) -> Floats:
         """The designs in a table's columns, which are in the order of `names`. They must be valid."""
         X = np.hstack([one.encoded(cells) for (one, _), cells in zip(self.named, columns, strict=True)])
-        wrong = (self.snapped(X) != X) | ~((self.lower <= X) & (self.upper >= X))
+        wrong = ~self.are_valid(X)
         for (variable, own), cells in zip(self.named, columns, strict=True):
             for row in np.flatnonzero(wrong[:, own].any(axis=1)):
                 within = f" from {self.lower[own.start]:g} to {self.upper[own.start]:g}" * bool(

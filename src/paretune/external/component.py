@@ -33,7 +33,6 @@ class Component(Settings):
 
     group: ClassVar[str]
     package: ClassVar[str]
-    presets: ClassVar[dict[str, dict[str, Any]]] = {}  # further names, each for a kind with some settings
 
     @classmethod
     def is_built_in(cls) -> bool:
@@ -128,6 +127,4 @@ class Component(Settings):
         kind = user_code.load(kind) if isinstance(kind, str) and ":" in kind else kind
         if isinstance(kind, cls):
             return kind.checked(dict(kind) | changes, f"{cls.group}.") if changes else kind
-        if isinstance(kind, str) and kind in cls.presets:
-            return cls.create(cls.presets[kind] | changes)
         return cls._class_named(kind).checked(changes, f"{cls.group}.")

@@ -50,6 +50,10 @@ def load(reference: Any) -> Any:
     return found
 
 
+def is_numba(code: Any) -> bool:
+    return type(code).__module__ == "numba.core.registry"
+
+
 class _Fingerprinter(cloudpickle.Pickler):
     """Pickles an object without its line numbers and docstrings, and notes the modules that it needs."""
 
@@ -63,6 +67,8 @@ class _Fingerprinter(cloudpickle.Pickler):
         self.digest = digest(content.getvalue().hex())
 
     def reducer_override(self, value: Any) -> Any:
+        if is_numba(value):  # Its own pickle has a random name in it.
+            return tuple, ([value.py_func, repr(sorted(value.targetoptions.items()))],)
         if isinstance(value, CodeType):
             steps = [(step.opname, step.argval) for step in dis.get_instructions(value)]
             self.modules |= {name: None for operation, name in steps if operation == "IMPORT_NAME"}

@@ -12,9 +12,10 @@ from paretune.core.errors import InputError
 from paretune.core.front import Evaluation
 from paretune.core.problem import Problem
 from paretune.io.further_columns import STATUSES, may_mark_infeasible
+from paretune.io.paths import expanded
 from paretune.io.point_sets import VIOLATION_NAMES
 from paretune.io.samples import read_layout
-from paretune.io.tables import numbers, tidy_name
+from paretune.io.tables import numbers, read_table, tidy_name
 
 
 def _tidy(names: Sequence[str]) -> list[str]:
@@ -92,6 +93,15 @@ def read_evaluations(
             f"{path} has {len(inputs)} variables and {len(outputs)} objectives, "
             f"but the problem has {len(problem.variables.names)} and {problem.objectives}."
         )
+    designs, F = _designs_in(table, inputs, outputs, problem)
+    return _evaluation(designs, F, table.drop(columns=inputs + outputs), problem, str(path))
+
+
+def _designs_in(
+    table: pd.DataFrame, inputs: list[str], outputs: list[str], problem: Problem
+) -> tuple[Floats, Floats]:
+    """The designs in a file's columns, and the numbers in some others, which share their decimal mark."""
+    named = [variable for variable, _ in problem.variables.named]
     plain = (
         [name for name, one in zip(inputs, named, strict=True) if one.range and not one.size]
         if named
@@ -101,8 +111,18 @@ def read_evaluations(
     cells: Any = parsed[:, : len(plain)].copy()
     if named:
         cells = [cells[:, plain.index(name)] if name in plain else table[name].tolist() for name in inputs]
-    designs, others = _designs(cells, problem, str(path)), table.drop(columns=inputs + outputs)
-    return _evaluation(designs, parsed[:, len(plain) :], others, problem, str(path))
+    return _designs(cells, problem, str(table.attrs["path"])), parsed[:, len(plain) :]
+
+
+def initial_designs(given: str | Path | list[Any], problem: Problem) -> Floats:
+    """From a table with a column for each variable, or from a list of rows or of mappings by name."""
+    if isinstance(given, list):
+        return given_designs(given, problem, problem.variables.names, "optimiser.initial")
+    names = _tidy(problem.variables.names)
+    table = read_table(expanded(given), lambda header: set(names) <= set(header), ", ".join(names[:10]))
+    if not problem.variables.named and f"x{len(names) + 1}" in table:
+        raise InputError(f"{given} has more variables than the {len(names)} of {problem.name}.")
+    return _designs_in(table, names, [], problem)[0]
 
 
 def _as_table(given: Any) -> Any:
@@ -118,40 +138,42 @@ def _as_table(given: Any) -> Any:
     return table.rename(columns=tidy_name) if isinstance(table, pd.DataFrame) else given
 
 
-def _columns(table: pd.DataFrame, names: Sequence[str], what: str) -> pd.DataFrame:
+def _columns(table: pd.DataFrame, names: Sequence[str], what: str, source: str) -> pd.DataFrame:
     for wanted in (_tidy(names), list(map(str, range(len(names))))):
         if set(wanted) <= set(table):
             return table[wanted]
     raise InputError(
-        f"tell needs {what} with the columns {', '.join(names)}, and not {', '.join(table)}. "
+        f"{source} needs {what} with the columns {', '.join(names)}, and not {', '.join(table)}. "
         "Rename them, or pass an array in the right order."
     )
 
 
-def _rows(given: Any, names: Sequence[str], what: str) -> Floats:
+def _rows(given: Any, names: Sequence[str], what: str, source: str = "tell") -> Floats:
     if isinstance(given, pd.DataFrame):
-        given = _columns(given, names, what).replace({None: np.nan, "": np.nan}).astype(object).fillna(np.nan)
+        given = (
+            _columns(given, names, what, source)
+            .replace({None: np.nan, "": np.nan})
+            .astype(object)
+            .fillna(np.nan)
+        )
     try:
         rows = np.atleast_2d(np.array(given, float))
     except (TypeError, ValueError):
         rows = np.empty(0)
     if rows.ndim != 2 or rows.shape[1] != len(names):
-        raise InputError(f"tell needs {what} as rows of {len(names)} numbers.")
+        raise InputError(f"{source} needs {what} as rows of {len(names)} numbers.")
     return rows
 
 
-def given_designs(points: Any, problem: Problem, names: Sequence[str]) -> Floats:
+def given_designs(points: Any, problem: Problem, names: Sequence[str], source: str = "tell") -> Floats:
     """The designs in a table with the columns `names`, or in rows."""
     points = _as_table(points)
     if not problem.variables.named:
-        return _designs(_rows(points, names, "points"), problem, "tell")
+        return _designs(_rows(points, names, "points", source), problem, source)
     if not isinstance(points, pd.DataFrame):
-        raise InputError(
-            f"tell needs points as a table with the columns {', '.join(names)}, as ask gives them."
-        )
-    return _designs(
-        [column.tolist() for _, column in _columns(points, names, "points").items()], problem, "tell"
-    )
+        raise InputError(f"{source} needs points with a value under each of the names {', '.join(names)}.")
+    columns = _columns(points, names, "points", source)
+    return _designs([column.tolist() for _, column in columns.items()], problem, source)
 
 
 def given_evaluations(

@@ -49,7 +49,9 @@ class TableKeys(Settings):
 class ScoringConfig(JobConfig):
     problems: Annotated[
         Problems | None,
-        key("names, sets (bundled, published, bbob-biobj), jmetal:NAME, files, folders or module:object"),
+        key(
+            "names, sets (bundled, published, zdt, dtlz, wfg, bbob-biobj), jmetal:NAME, files or module:object"
+        ),
     ] = "bundled"
     evaluations: Annotated[Count, key("per run")] = 60_000
     runs: Annotated[Count, key("per player and problem in a tournament")] = 15

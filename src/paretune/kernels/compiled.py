@@ -4,6 +4,7 @@ A `kernel` is called from Python and cached on disk. A `step` is called from ker
 them. With `allocates=False`, numba counts no references, which hot loops over tuples of arrays need.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -22,9 +23,10 @@ from numba.extending import overload
 
 from paretune.installation.package import cache_folder
 from paretune.installation.source import source_digest
+from paretune.kernels.step_compiler import StepCompiler
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_STEP_OPTIONS = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+_STEP_OPTIONS = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "pipeline_class": StepCompiler}
 _SECONDS_BETWEEN_ANNOUNCEMENTS = 30
 
 
@@ -59,7 +61,13 @@ def _cache_on_disk(dispatcher: Any, folder: Path) -> None:
             if not (folder / f"{name}.nbi").exists():
                 with suppress(OSError):
                     _announce_compilation(folder.with_name("announced"))
-            return compile_or_load(signature)
+            collects = gc.isenabled()
+            gc.disable()  # numba makes millions of objects, which the collector would visit again and again.
+            try:
+                return compile_or_load(signature)
+            finally:
+                if collects:
+                    gc.enable()
 
     dispatcher.compile = one_process_at_a_time
 

@@ -5,10 +5,14 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic
 
-__all__ = ["call_python", "trailing_zeros", "tuple_setitem"]
+__all__ = ["call_python", "count_ones", "trailing_zeros"]
+
+
+@intrinsic
+def count_ones(typing: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
 @intrinsic

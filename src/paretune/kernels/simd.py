@@ -3,7 +3,7 @@
 numba vectorises only long, plain loops, and ours are short or run across 16 cases. The vectors are LLVM's
 portable ones. Their width is fixed and sums are never reordered, so results do not depend on the machine's
 registers. `+ - * /` work lane by lane, in the type of the first `Vector` operand, and the other may be a
-number. Integers also have `&`, `max`, and `<` and `>`, which give 1 or 0.
+number. So does `max`. Integers also have `& ^ << >>`, and `<` and `>`, which give 1 or 0.
 """
 
 import math
@@ -21,6 +21,11 @@ from paretune.core.arrays import Array
 
 LANES = 16  # of 32 bits or fewer
 DOUBLES = 8  # of 64 bits
+
+
+def padded(count: int) -> int:
+    """The least multiple of DOUBLES that holds so many."""
+    return -(-count // DOUBLES) * DOUBLES
 
 
 def aligned(shape: tuple[int, ...], dtype: Any, cleared: bool = True) -> Array:
@@ -51,7 +56,7 @@ def pick(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
     )
 
 
-def _widen(context: Any, builder: Any, value: Any, kind: Any, lanes: Vector) -> Any:
+def widen(context: Any, builder: Any, value: Any, kind: Any, lanes: Vector) -> Any:
     if isinstance(kind, Vector):
         narrower = kind.dtype.bitwidth < lanes.dtype.bitwidth and kind.count == lanes.count
         return builder.zext(value, context.get_value_type(lanes)) if narrower else value
@@ -70,7 +75,7 @@ def lanewise(emit: Callable, *kinds: Any, result: Any = None) -> Any:
 
     def widen_and_emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         pairs = zip(arguments, kinds, strict=True)
-        return emit(builder, *(_widen(context, builder, value, kind, lanes) for value, kind in pairs))
+        return emit(builder, *(widen(context, builder, value, kind, lanes) for value, kind in pairs))
 
     return (result or lanes)(*kinds), widen_and_emit
 
@@ -104,7 +109,10 @@ _define([operator.add, operator.iadd], _arithmetic("add", "fadd"))
 _define([operator.sub, operator.isub], _arithmetic("sub", "fsub"))
 _define([operator.mul, operator.imul], _arithmetic("mul", "fmul"))
 _define([operator.truediv, operator.itruediv], _arithmetic("sdiv", "fdiv"))
-_define([operator.and_], lambda builder, x, y, _: builder.and_(x, y))
+_define([operator.and_], _arithmetic("and_", ""))
+_define([operator.xor], _arithmetic("xor", ""))
+_define([operator.lshift], _arithmetic("shl", ""))
+_define([operator.rshift], _arithmetic("lshr", ""))
 _define([operator.lt], lambda builder, x, y, dtype: builder.zext(less(builder, x, y, dtype), x.type))
 _define([operator.gt], lambda builder, x, y, dtype: builder.zext(less(builder, y, x, dtype), x.type))
 _define([max], lambda builder, x, y, dtype: builder.select(less(builder, y, x, dtype), x, y))
@@ -114,7 +122,7 @@ _define([max], lambda builder, x, y, dtype: builder.select(less(builder, y, x, d
 def broadcast(_: Any, scalar: Any) -> Any:
     """The same number in every lane."""
     lanes = Vector(types.unliteral(scalar))
-    return lanes(scalar), lambda context, builder, _, given: _widen(context, builder, given[0], scalar, lanes)
+    return lanes(scalar), lambda context, builder, _, given: widen(context, builder, given[0], scalar, lanes)
 
 
 @intrinsic
@@ -161,7 +169,7 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
     """`array[row] = value`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vector = _widen(context, builder, arguments[2], value, Vector(array.dtype))
+        vector = widen(context, builder, arguments[2], value, Vector(array.dtype))
         builder.store(vector, _row_address(context, builder, signature, arguments), align=4)
 
     return types.none(array, row, value), emit

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from paretune.kernels.simd import LANES, lanewise, less, pick
+from paretune.kernels.simd import DOUBLES, LANES, Vector, lanewise, less, pick, widen
 
 
 def _call(name: str) -> Callable:
@@ -28,6 +29,62 @@ def multiply_add(_: Any, left: Any, right: Any, total: Any) -> Any:
 @intrinsic
 def sqrt(_: Any, value: Any) -> Any:
     return lanewise(_call("sqrt"), value)
+
+
+@intrinsic
+def absolute(_: Any, value: Any) -> Any:
+    return lanewise(_call("fabs"), value)
+
+
+@intrinsic
+def rint(_: Any, value: Any) -> Any:
+    return lanewise(_call("rint"), value)
+
+
+@intrinsic
+def reinterpret(_: Any, value: Any) -> Any:
+    """The bits of doubles as unsigned integers, or the other way round."""
+    other = Vector(types.uint64 if value.dtype == types.float64 else types.float64)
+    return other(value), lambda context, builder, _, given: builder.bitcast(
+        given[0], context.get_value_type(other)
+    )
+
+
+@intrinsic
+def counting_from(_: Any, start: Any) -> Any:
+    """A 64-bit number and the next seven, in its own type."""
+    lanes = Vector(types.unliteral(start))
+
+    def emit(builder: Any, vector: Any) -> Any:
+        add = builder.fadd if lanes.dtype == types.float64 else builder.add
+        return add(vector, ir.Constant(vector.type, list(range(DOUBLES))))
+
+    def widened(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        return emit(builder, widen(context, builder, given[0], start, lanes))
+
+    return lanes(start), widened
+
+
+def _folded(combine: Callable, lanes: Any) -> Any:
+    """Halves are combined in a fixed order, so that a sum is the same on every machine."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        while half := vector.type.count // 2:
+            low, high = (pick(builder, vector, vector, range(at, at + half)) for at in (0, half))
+            vector = combine(builder, low, high)
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return lanewise(emit, lanes, result=lanes.dtype)
+
+
+@intrinsic
+def sum_of_lanes(_: Any, lanes: Any) -> Any:
+    return _folded(lambda builder, x, y: builder.fadd(x, y), lanes)
+
+
+@intrinsic
+def min_of_lanes(_: Any, lanes: Any) -> Any:
+    return _folded(lambda builder, x, y: builder.select(less(builder, x, y, lanes.dtype), x, y), lanes)
 
 
 @intrinsic

@@ -11,8 +11,8 @@ from paretune.core.problem import Problem
 from paretune.installation.source import source_digest
 from paretune.landscapes.feature_names import FEATURES
 from paretune.landscapes.features import compute_features
+from paretune.operators.sampling import latin_hypercube
 from paretune.optimisers.loop import Evaluate, Loop
-from paretune.optimisers.surrogate.initial_design import latin_hypercube
 from paretune.optimisers.surrogate.search import SurrogateSearch
 from paretune.optimisers.surrogate_rvea import SurrogateRvea
 from paretune.runs.optimiser_runs import problem_task

@@ -1,1 +1,1 @@
-"""Sampling, crossover and mutation, as compiled steps."""
+"""The parts of evolutionary algorithms: sampling, selection, variation, survival and archives."""

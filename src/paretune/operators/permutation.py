@@ -69,11 +69,18 @@ def partially_mapped(
 
 
 @step
-def order_crossover(child: Array, places: Array, donor_order: Array, low: int, high: int) -> None:
-    """OX (Davis 1985): a parent's units from `low` to `high` stay. The rest follow in the donor's order."""
+def order_crossover(
+    child: Array, places: Array, donor_order: Array, low: int, high: int, is_linear: bool
+) -> None:
+    """OX (Davis 1985): a parent's units from `low` to `high` stay. The rest follow in the donor's order.
+
+    They follow from after the segment, or in linear OX (Falkenauer and Bouffouix 1991) from the start.
+    """
     size = len(donor_order)
-    free = (high + 1) % size
-    for turn in range(high + 1, high + 1 + size):
+    first = 0 if is_linear else high + 1
+    free = first % size
+    for turn in range(first, first + size):
+        free = high + 1 if is_linear and free == low else free
         unit = donor_order[turn if turn < size else turn - size]
         stays = low <= places[unit] <= high
         child[unit] = places[unit] if stays else free

@@ -1,70 +1,175 @@
-"""Variation of real vectors, in PlatEMO's form. MOEA/D and RVEA both use it."""
+"""Crossover, mutation and bound repair of real and whole numbers. Crossover takes eight genes at once."""
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uint64
 
 from paretune.core.arrays import Array, Floats
-from paretune.kernels.compiled import step
+from paretune.kernels.compiled import kernel, step
+from paretune.kernels.elementary import ROUGH, power
 from paretune.kernels.intrinsics import trailing_zeros
-from paretune.kernels.rng import random_bits, uniform
+from paretune.kernels.rng import normal, randint, random_lanes, uniform, uniform_lanes
+from paretune.kernels.simd import DOUBLES, broadcast, less_bits, load_at, store_at
+from paretune.kernels.simd_maths import absolute, counting_from, if_less, minimum
+from paretune.operators.mutation_rate import GENES_AT_ONCE, Rate, mutated_genes
+
+CROSSOVERS = ("sbx", "unbounded_sbx", "de", "de_rand", "blend")
+MUTATIONS = ("polynomial", "gaussian", "uniform")
+REPAIRS = ("clip", "reflect", "bounce", "random")
+_SBX, _UNBOUNDED_SBX, _DE, _DE_RAND, _BLEND = range(5)
+_POLYNOMIAL, _GAUSSIAN, _UNIFORM = range(3)
+_CLIP, _REFLECT, _BOUNCE, _RANDOM = range(4)
+_TINY = 1e-300
+_NEAR_BOUND = 0.01
+
+
+class NumberOperators(NamedTuple):
+    bounds: Floats  # the lower and the upper ones, padded like the genes
+    state: Array
+    reals: int
+    end: int  # of the whole numbers, which follow the reals
+    crossover: int
+    spread: float  # SBX's distribution index, DE's scale F, or blend's α
+    de_rate: float
+    mutation: int
+    width: float  # polynomial mutation's distribution index, or another's width as a share of the range
+    rate: Rate
+    repair: int
 
 
 @step
-def spread_factor(draw: float, index: float) -> float:
-    """SBX's β for a uniform draw (Deb and Agrawal 1995). It is random anyway, so float32 will do."""
-    folded, exponent = 2 * min(draw, 1 - draw), math.copysign(1 / (index + 1), 0.5 - draw)
-    return np.float64(np.float32(folded) ** np.float32(exponent))
+def _sbx(operators: NumberOperators, own: Any, other: Any, lower: Any, upper: Any) -> Any:
+    """Deb and Agrawal 1995. Each gene crosses with probability 0.5, and then lands near either parent."""
+    bits, exponent = random_lanes(operators.state), operators.spread + 1
+    middle, half = (own + other) * 0.5, (own - other) * 0.5
+    half = if_less(uniform_lanes(bits << uint64(63)), 0.5, half, 0.0 - half)
+    mass = broadcast(2.0)  # Deb's α: twice the probability of β that keeps the child within its bounds
+    if operators.crossover == _SBX:
+        room = if_less(half, 0.0, middle - lower, upper - middle)
+        mass -= power(minimum(absolute(half) / max(room, _TINY), 1.0), exponent, ROUGH)
+    draw = uniform_lanes(bits) * mass
+    beta = power(minimum(draw, 2.0 - draw), if_less(draw, 1.0, 1 / exponent, -1 / exponent), ROUGH)
+    return if_less(uniform_lanes(bits << uint64(62)), 0.5, middle + beta * half, own)
 
 
 @step
-def sbx(state: Array, first: Floats, second: Floats, index: float) -> None:
-    """Turn copies of two parents into their SBX children. Each variable crosses with probability 0.5."""
-    for start in range(0, len(first), 32):
-        # One draw has a coin and a sign for 32 variables. Visiting only the heads avoids a wild branch.
-        coins, differing = random_bits(state), uint64(0)
-        for place in range(uint64(start), uint64(min(start + 32, len(first)))):
-            differing |= uint64(first[place] != second[place]) << (place - uint64(start))
-        heads = coins & differing
-        while heads:
-            offset = trailing_zeros(heads)
-            heads &= heads - uint64(1)
-            variable, sign = uint64(start) + offset, 1.0 - (coins >> (offset + uint64(31)) & uint64(2))
-            beta = sign * spread_factor(uniform(state), index)
-            middle, half = (first[variable] + second[variable]) / 2, (first[variable] - second[variable]) / 2
-            first[variable], second[variable] = middle + beta * half, middle - beta * half
+def _differential(operators: NumberOperators, rows: Floats, mating: np.void, start: int, forced: int) -> Any:
+    """DE/current/1/bin, as in MOEA/D-DE, or DE/rand/1/bin. The gene `forced` always crosses."""
+    own = load_at(rows[mating["first"]], start)
+    base = load_at(rows[mating["fourth"]], start) if operators.crossover == _DE_RAND else own
+    difference = load_at(rows[mating["second"]], start) - load_at(rows[mating["third"]], start)
+    trial = base + difference * operators.spread
+    if operators.de_rate == 1:
+        return trial
+    crossed = if_less(uniform_lanes(random_lanes(operators.state)), operators.de_rate, trial, own)
+    return if_less(absolute(counting_from(float(start - forced))), 0.5, trial, crossed)
 
 
 @step
-def clip(point: Floats, lower: Floats, upper: Floats) -> None:
-    for variable in range(len(point)):
-        point[variable] = min(max(point[variable], lower[variable]), upper[variable])
+def _blend(operators: NumberOperators, own: Any, other: Any) -> Any:
+    """BLX-α (Eshelman and Schaffer 1993)."""
+    share = uniform_lanes(random_lanes(operators.state)) * (1 + 2 * operators.spread) - operators.spread
+    return own + share * (other - own)
+
+
+@step
+def _repaired(repair: int, state: Array, value: float, before: float, lower: float, upper: float) -> float:
+    """A value within its bounds. `before` is the valid one that it came from."""
+    bound = min(max(value, lower), upper)
+    if value == bound or repair == _CLIP:
+        return bound
+    if repair == _REFLECT:
+        value = 2 * bound - value
+    elif repair == _BOUNCE:
+        value = bound + uniform(state) * (before - bound)
+    else:
+        value = lower + uniform(state) * (upper - lower)
+    return min(max(value, lower), upper)
+
+
+@step
+def _cross(operators: NumberOperators, rows: Floats, mating: np.void) -> None:
+    child, parent, mate = rows[mating["child"]], rows[mating["first"]], rows[mating["second"]]
+    lowers, uppers, state = operators.bounds[0], operators.bounds[1], operators.state
+    state[0] = mating["crossover_seed"]
+    forced = randint(state, operators.end)
+    for start in range(0, operators.end, DOUBLES):
+        own, lower, upper = load_at(parent, start), load_at(lowers, start), load_at(uppers, start)
+        if not mating["is_crossed"]:
+            genes = own
+        elif operators.crossover <= _UNBOUNDED_SBX:
+            genes = _sbx(operators, own, load_at(mate, start), lower, upper)
+        elif operators.crossover == _BLEND:
+            genes = _blend(operators, own, load_at(mate, start))
+        else:
+            genes = _differential(operators, rows, mating, start, forced)
+        outside = 0 if operators.repair == _CLIP else less_bits(genes, lower) | less_bits(upper, genes)
+        store_at(child, start, genes if outside else minimum(max(genes, lower), upper))
+        while outside:
+            gene, outside = uint64(start + trailing_zeros(outside)), outside & (outside - 1)
+            child[gene] = _repaired(
+                operators.repair, state, child[gene], parent[gene], lowers[gene], uppers[gene]
+            )
 
 
 @step
 def _polynomial_shift(draw: float, position: float, index: float) -> float:
-    """Deb's bounded δ for a variable at `position`, both as shares of its range."""
-    power = index + 1
-    if draw <= 0.5:
-        return (2 * draw + (1 - 2 * draw) * (1 - position) ** power) ** (1 / power) - 1
-    return 1 - (2 * (1 - draw) + (2 * draw - 1) * position**power) ** (1 / power)
+    """Deb's bounded δ for a gene at `position`, both as shares of its range."""
+    folded, room, exponent = 2 * min(draw, 1 - draw), position if draw < 0.5 else 1 - position, index + 1
+    if room * exponent < _NEAR_BOUND:  # Single precision would lose such steps, and they are nearly uniform.
+        return math.copysign((1 - folded) * room, draw - 0.5)
+    beyond = np.float32(1 - room) ** np.float32(exponent)
+    return math.copysign(
+        1 - np.float32(folded + (1 - folded) * beyond) ** np.float32(1 / exponent), draw - 0.5
+    )
 
 
 @step
-def polynomial_mutation(
-    state: Array, point: Floats, lower: Floats, upper: Floats, rate: float, index: float
-) -> None:
-    """Polynomial mutation of each variable with probability `rate`. The point must be within bounds."""
-    if rate <= 0:
-        return
-    # Geometric gaps reach the mutated variables with one draw each.
-    per_variable = math.log1p(-min(rate, 1 - 1e-12))
-    reached = math.log1p(-uniform(state)) / per_variable
-    while reached < len(point):
-        variable = int(reached)
-        low, width = lower[variable], upper[variable] - lower[variable]
-        if width > 0:
-            shift = _polynomial_shift(uniform(state), (point[variable] - low) / width, index)
-            point[variable] = min(max(point[variable] + width * shift, low), upper[variable])
-        reached = variable + 1 + math.log1p(-uniform(state)) / per_variable
+def _mutate_gene(operators: NumberOperators, child: Floats, gene: np.uint64) -> None:
+    state, before = operators.state, child[gene]
+    lower, upper = operators.bounds[0, gene], operators.bounds[1, gene]
+    if operators.mutation == _POLYNOMIAL:
+        shift = _polynomial_shift(
+            uniform(state), (before - lower) / max(upper - lower, _TINY), operators.width
+        )
+    else:
+        shift = operators.width * (
+            normal(state) if operators.mutation == _GAUSSIAN else 2 * uniform(state) - 1
+        )
+    shift *= upper - lower
+    if gene >= uint64(operators.reals) and abs(shift) < 1:  # Rounding would mostly undo it.
+        shift = math.copysign(1.0, shift)
+    child[gene] = _repaired(operators.repair, state, before + shift, before, lower, upper)
+
+
+@step
+def _mutate(operators: NumberOperators, child: Floats) -> None:
+    """The state's first draw decides for the whole child, whatever the type of its genes."""
+    if uniform(operators.state) < operators.rate[0]:
+        for start in range(0, operators.end, GENES_AT_ONCE):
+            genes = mutated_genes(operators.state, operators.rate, operators.end - start)
+            while genes:
+                _mutate_gene(operators, child, uint64(start + trailing_zeros(genes)))
+                genes &= genes - 1
+
+
+@step
+def _round(operators: NumberOperators, child: Floats) -> None:
+    for gene in range(operators.reals, operators.end):
+        lower, upper = operators.bounds[0, gene] + 0.5, operators.bounds[1, gene] - 0.5
+        child[gene] = np.rint(min(max(child[gene], lower), upper)) + 0.0
+
+
+@kernel(allocates=False)
+def vary_numbers(operators: NumberOperators, rows: Floats, matings: Array) -> int:
+    """It may overwrite the genes that follow the numbers, so it comes first."""
+    for mating in matings:
+        _cross(operators, rows, mating)
+    for mating in matings:
+        child, operators.state[0] = rows[mating["child"]], mating["mutation_seed"]
+        _round(operators, child)
+        _mutate(operators, child)
+        _round(operators, child)
+    return 0

@@ -1,7 +1,8 @@
 """The interface of every optimiser."""
 
 import random
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self, get_args
 
 import numpy as np
@@ -47,9 +48,6 @@ class Optimiser(Component):
 
     group: ClassVar[str] = "optimiser"
     package: ClassVar[str] = "paretune.optimisers"
-    presets: ClassVar[dict[str, dict[str, Any]]] = {
-        name: {"kind": "pymoo", "algorithm": name} for name in ("nsga2", "nsga3", "rvea", "sms_emoa")
-    }
     variable_types: ClassVar[tuple[str, ...]] = get_args(VariableType)
     default_space: ClassVar[Mapping[str, Any]] = {}
     saves_evaluations: ClassVar[bool] = False  # made for costly problems, so each evaluation is stored
@@ -103,6 +101,10 @@ class Optimiser(Component):
         """The parameters of the shipped spaces that change nothing on this problem."""
         return set()
 
+    def design(self, problems: Sequence[Problem]) -> str:
+        """What it does on these problems, to follow "The winner", if its parameters are hard to read."""
+        return ""
+
     def has_user_code(self) -> bool:
         """If so, its runs may depend on things that we cannot see."""
         return not self.is_built_in()
@@ -141,10 +143,7 @@ def seed_global_generators(seed: int) -> None:
     """For a user's code that draws from them."""
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002
+    if "numba" in sys.modules:
+        from paretune.kernels.rng import seed_numba
 
-
-def inert_operators(problem: Problem) -> set[str]:
-    """The keys of variation that no variable of the problem has a use for."""
-    types = set(problem.variables.types.tolist())
-    inert = set() if types & {"real", "integer", "ordinal"} else {"crossover_index", "mutation_index"}
-    return inert if "permutation" in types else inert | {"order_crossover", "order_mutation"}
+        seed_numba(seed)

@@ -16,9 +16,9 @@ from paretune.core.settings import key
 from paretune.core.weights import even_weights
 from paretune.external import user_code
 from paretune.installation.package import choices, conf
+from paretune.operators.variation import Variation
 from paretune.optimisers import external
 from paretune.optimisers.loop import Loop
-from paretune.optimisers.optimiser import inert_operators
 from paretune.optimisers.pymoo_bridge import PymooSearch, seeded_ties
 from paretune.optimisers.pymoo_operators import VARIATION, operators, own_variation
 from paretune.problems.pymoo_problem import constructor_parameters
@@ -106,7 +106,7 @@ class Pymoo(external.External):
             mating = getattr(self._build(problem, dict.fromkeys(VARIATION, _MARK)), "mating", None)
             for name, (role, setting) in VARIATION.items():
                 inert -= {name} if getattr(getattr(mating, role, None), setting, None) == _MARK else set()
-        inert |= inert_operators(problem)
+        inert |= Variation().inert_keys(problem.variables)
         inert |= set() if {"pop_size", "ref_dirs"} & signature.keys() else {"population"}
         return inert | conf("space", "pymoo")["parameters"].keys() - {*VARIATION, "population", *signature}
 
@@ -130,7 +130,9 @@ class Pymoo(external.External):
         )
 
     def label(self) -> str:
-        return self.algorithm if self._is_named() else user_code.name_of(self.algorithm)
+        if not self._is_named():
+            return user_code.name_of(self.algorithm)
+        return f"pymoo_{self.algorithm}" if self.algorithm in choices("optimiser") else self.algorithm
 
     def user_files(self) -> list[Path]:
         own = [] if self._is_named() else user_code.source_files(self.algorithm)

@@ -13,7 +13,7 @@ from pymoo.core.problem import Problem as PymooBase
 from paretune.core.arrays import Array, Floats
 from paretune.core.front import Evaluation
 from paretune.core.problem import Problem
-from paretune.operators.mixed import Genotype
+from paretune.operators.genotype import Genotype
 from paretune.optimisers.loop import Search
 
 Config.warnings["not_compiled"] = False

@@ -18,8 +18,8 @@ from pymoo.operators.sampling.rnd import PermutationRandomSampling
 
 from paretune.core.arrays import Array, Floats
 from paretune.core.variables import Variables
-from paretune.kernels.rng import new_state
-from paretune.operators import mixed
+from paretune.operators import sampling
+from paretune.operators.variation import Variation
 
 Signature = Mapping[str, inspect.Parameter]
 VARIATION = {
@@ -30,25 +30,25 @@ VARIATION = {
 }
 
 
-def _arguments(problem: Any, random_state: Any, eta: float) -> tuple[Array, mixed.Variation]:
-    rate = min(0.5, 1 / max(problem.genotype.outside_permutations, 1))  # as in pymoo
-    return new_state(random_state.integers(2**63)), problem.genotype.variation(eta, eta, rate)
+def _varied(problem: Any, genes: Array, parents: Array, random_state: Any, **keys: float) -> Floats:
+    variation = Variation(**{"order_crossover": "ox", "order_mutation": "insertion", **keys})  # type: ignore[arg-type]
+    return variation.varied_genes(problem.genotype, genes, parents, random_state.integers(2**63))
 
 
 class _MixedSampling(Sampling):
     def _do(self, problem: Any, count: int, *_: Any, random_state: Any, **__: Any) -> Floats:
-        mixed.sample_rows(*_arguments(problem, random_state, 0), genes := np.empty((count, problem.n_var)))
-        return genes
+        designs = sampling.Sampling().sample(problem.ours.variables, count, random_state.integers(2**63))
+        return problem.genotype.genes(designs)
 
 
 class _MixedCrossover(Crossover):
     eta = 15.0
 
     def _do(self, problem: Any, parents: Floats, *_: Any, random_state: Any, **__: Any) -> Floats:
-        children, others = (
-            np.concatenate(own[: self.n_offsprings], dtype=float) for own in (parents, parents[::-1])
-        )
-        mixed.cross_rows(*_arguments(problem, random_state, self.eta), children, others)
+        rows = np.arange(parents.shape[0] * parents.shape[1]).reshape(parents.shape[:2])
+        pairs = np.column_stack([own[: self.n_offsprings].ravel() for own in (rows, rows[::-1])])
+        keys = {"crossover": 1, "mutation": 0, "crossover_index": self.eta}
+        children = _varied(problem, np.concatenate(parents), pairs, random_state, **keys)
         return children.reshape(self.n_offsprings, -1, problem.n_var)
 
 
@@ -56,10 +56,8 @@ class _MixedMutation(Mutation):
     eta = 20.0
 
     def _do(self, problem: Any, genes: Floats, *_: Any, random_state: Any, **__: Any) -> Floats:
-        mixed.mutate_rows(
-            *_arguments(problem, random_state, self.eta), mutants := np.array(genes, float, order="C")
-        )
-        return mutants
+        own = np.arange(len(genes))[:, None]
+        return _varied(problem, genes, own, random_state, crossover=0, mutation=1, mutation_index=self.eta)
 
 
 class _RepairOrders(Repair):

@@ -16,8 +16,8 @@ from paretune.io.paths import expanded
 from paretune.io.text import reading
 from paretune.optimisers.optimiser import Optimiser
 from paretune.optimisers.surrogate.archive import Archive
+from paretune.optimisers.surrogate.exploration import Exploration
 from paretune.optimisers.surrogate.initial_design import read_initial
-from paretune.optimisers.surrogate.rvea import Rvea
 from paretune.optimisers.surrogate.search import SurrogateSearch
 from paretune.surrogates.choice import surrogate_of
 from paretune.surrogates.surrogate import Surrogate
@@ -95,7 +95,7 @@ class SurrogateRvea(Optimiser):
         search = SurrogateSearch(
             Archive(problem.variables, problem.objectives),
             surrogate.model(seed),
-            Rvea(self.population, self.surrogate_evaluations, self.alpha),
+            Exploration(self.population, self.surrogate_evaluations, self.alpha),
             self.infill or surrogate.infill,
             self.start,
             self.batch,

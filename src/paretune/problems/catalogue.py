@@ -28,7 +28,11 @@ SETS = {
     "bundled": list(bundled.FILES),
     "published": list(published.NAMES),
     "bbob-biobj": [f"bbob-biobj-{function}" for function in bbob.FUNCTIONS],
+    "zdt": [f"zdt{number}" for number in (1, 2, 3, 4, 6)],
+    "dtlz": [f"dtlz{number}" for number in range(1, 8)],
+    "wfg": [f"wfg{number}" for number in range(1, 10)],
 }
+_COMPILED = {*SETS["zdt"], *SETS["dtlz"], *SETS["wfg"]}
 
 
 def _build(make: Callable[..., Problem], subject: Any, options: dict[str, Any]) -> Problem:
@@ -58,7 +62,11 @@ def _from_library(given: Any, name: str, options: dict[str, Any], code: Any) -> 
     theirs = jmetal.JMETAL_NAMES if is_jmetal else PYMOO_NAMES
     arguments = {theirs.get(key, key): value for key, value in options.items()}
     original = build_named(given, arguments) if isinstance(given, str) else _instance(given, arguments)
-    adapter = jmetal.JmetalProblem if is_jmetal else PymooProblem
+    adapter: Callable[..., Problem] = jmetal.JmetalProblem if is_jmetal else PymooProblem
+    if isinstance(given, str) and given in _COMPILED and "variables" not in shape:
+        from paretune.problems.benchmarks.problem import BenchmarkProblem  # It imports numba.
+
+        adapter = BenchmarkProblem
     return None if original is None else adapter(original, options=arguments, code=code, **shape)
 
 

@@ -4,11 +4,11 @@ import dataclasses
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from paretune.core.arrays import Floats
+from paretune.core.arrays import Array, Floats
 from paretune.core.digests import digest, file_digest
 from paretune.core.errors import InputError, RunError
 from paretune.core.front import Evaluation
@@ -17,6 +17,9 @@ from paretune.core.variables import Variables
 from paretune.external import programs, user_code
 from paretune.external.modules import code_digest, lenient_digest
 from paretune.external.script_state import settings_digest
+
+if TYPE_CHECKING:
+    from paretune.problems.native import Native
 
 
 def variables_of(variables: Any, lower: Any, upper: Any, dimension: int | None, owner: str) -> Variables:
@@ -146,6 +149,13 @@ class FunctionProblem(OwnProblem):
             X,
             lambda row: self._row(self._function(**{name: own[row] for name, own in columns.items()})),
         )
+
+    def native(self, columns: Array) -> "Native | None":
+        if self._vectorised or not user_code.is_numba(self._function):
+            return None
+        from paretune.problems.numba_function import native_function
+
+        return native_function(self._function, self.variables, columns, self._outputs)
 
     def _all_at_once(self, X: Floats) -> Evaluation:
         given = (

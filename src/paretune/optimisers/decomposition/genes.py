@@ -1,67 +1,95 @@
-"""Genes of any type as a genome, for any problem that is evaluated in Python."""
+"""Genes of any type as a genome, for any problem."""
 
-import math
 from typing import NamedTuple
+
+import numpy as np
+from numba import uint64
 
 from paretune.core.arrays import Array, Floats
 from paretune.kernels.compiled import implements, step
-from paretune.kernels.intrinsics import call_python
-from paretune.operators import mixed
-from paretune.optimisers.decomposition.genome import evaluate, inherit, keep, mutate, randomise, recombine
+from paretune.kernels.rng import randint
+from paretune.operators.genotype import copy_row
+from paretune.operators.variation import Breeder, vary
+from paretune.optimisers.decomposition.genome import (
+    Lookahead,
+    breed,
+    choose_further_parents,
+    evaluate,
+    keep,
+    lookahead_of,
+    parents_of,
+    place_first,
+)
+from paretune.optimisers.evolution.evaluator import Evaluator, evaluate_rows
 
 
 class GeneGenome(NamedTuple):
-    members: Floats  # [member, gene]
-    children: Floats  # [slot, gene]
-    mate: Floats  # a copy of the second parent, which crossover spoils
-    variation: mixed.Variation
-    evaluator: int  # the `id` of a Python function that fills a number of rows of `answers`
-    questions: Floats  # genes to evaluate
-    answers: Floats  # the objectives of each, then its violation
+    rows: Floats  # the slots, and then the members, which start with the first designs
+    lookahead: Lookahead
+    breeder: Breeder
+    evaluator: Evaluator
+    mating: Array  # scratch for one
+
+
+@implements(lookahead_of, GeneGenome)
+def _lookahead_of(genome: GeneGenome) -> Lookahead:
+    return genome.lookahead
+
+
+@implements(place_first, GeneGenome)
+def _place_first(genome: GeneGenome, slot: int, member: int, state: Array) -> None:
+    copy_row(genome.rows[genome.lookahead.slots + member], genome.rows[slot])
 
 
 @step
-def _copy(source: Floats, target: Floats) -> None:
-    for variable in range(len(source)):
-        target[variable] = source[variable]
+def _another(turn: np.void, pool: Array, state: Array) -> int:
+    """A member that is no parent yet, if a few draws find one."""
+    for _ in range(8):
+        member = pool[randint(state, len(pool))]
+        if member != turn["first"] and member != turn["second"] and member != turn["third"]:
+            break
+    return member
 
 
-@implements(randomise, GeneGenome)
-def _randomise(genome: GeneGenome, slot: int, state: Array) -> None:
-    mixed.sample(state, genome.variation, genome.children[slot])
+@implements(choose_further_parents, GeneGenome)
+def _choose_further_parents(genome: GeneGenome, turn: np.void, pool: Array, state: Array) -> None:
+    """Differential evolution varies the subproblem's own member, by the difference of the two drawn."""
+    turn["third"] = turn["fourth"] = turn["first"]
+    if genome.breeder.parents > 2:
+        turn["first"] = turn["subproblem"]
+    if genome.breeder.parents > 3:
+        turn["fourth"] = _another(turn, pool, state)
 
 
-@implements(inherit, GeneGenome)
-def _inherit(genome: GeneGenome, slot: int, parent: int) -> None:
-    _copy(genome.members[parent], genome.children[slot])
+@implements(parents_of, GeneGenome)
+def _parents_of(genome: GeneGenome, turn: np.void) -> tuple[int, ...]:
+    return turn["first"], turn["second"], turn["third"], turn["fourth"]
 
 
-@implements(recombine, GeneGenome)
-def _recombine(genome: GeneGenome, slot: int, first: int, second: int, state: Array) -> None:
-    _copy(genome.members[first], genome.children[slot])
-    _copy(genome.members[second], genome.mate)
-    mixed.crossover(state, genome.variation, genome.children[slot], genome.mate)
-
-
-@implements(mutate, GeneGenome)
-def _mutate(genome: GeneGenome, slot: int, state: Array) -> None:
-    mixed.mutate(state, genome.variation, genome.children[slot])
+@implements(breed, GeneGenome)
+def _breed(genome: GeneGenome, slot: int, turn: np.void, state: Array) -> None:
+    mating, first = genome.mating[0], genome.lookahead.slots
+    mating["child"], mating["is_crossed"] = slot, turn["is_crossed"]
+    mating["first"], mating["second"] = first + turn["first"], first + turn["second"]
+    mating["third"], mating["fourth"] = first + turn["third"], first + turn["fourth"]
+    mating["crossover_seed"], mating["mutation_seed"] = (
+        turn["seed"],
+        turn["seed"] ^ uint64(0x5555555555555555),
+    )
+    vary(genome.breeder, genome.rows, genome.mating)
 
 
 @implements(evaluate, GeneGenome)
 def _evaluate(genome: GeneGenome, slots: Array, objectives: Floats, violations: Floats) -> None:
-    for row, slot in enumerate(slots):
-        _copy(genome.children[slot], genome.questions[row])
-    call_python(genome.evaluator, len(slots))
-    for row, slot in enumerate(slots):
-        _copy(genome.answers[row, :-1], objectives[:, slot])
-        violations[slot] = max(genome.answers[row, -1], 0.0)
-        for value in genome.answers[row]:
-            if not math.isfinite(value):
-                violations[slot] = math.inf
+    evaluate_rows(genome.evaluator, genome.rows, slots)
+    for slot in slots:
+        values = genome.rows[slot][genome.evaluator.violation_at :]
+        violations[slot] = values[0]
+        for objective in range(len(objectives)):
+            objectives[objective, slot] = values[objective + 1]
 
 
 @implements(keep, GeneGenome)
 def _keep(genome: GeneGenome, slot: int, members: Array) -> None:
     for member in members:
-        _copy(genome.children[slot], genome.members[member])
+        copy_row(genome.rows[slot], genome.rows[genome.lookahead.slots + member])

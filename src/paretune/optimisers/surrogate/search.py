@@ -9,11 +9,11 @@ import numpy as np
 from paretune.core.arrays import Floats
 from paretune.core.errors import RunError
 from paretune.core.front import Evaluation
+from paretune.operators.sampling import latin_hypercube
 from paretune.optimisers.loop import FAILURES_BEFORE_STOP, Search
 from paretune.optimisers.surrogate.archive import Archive, capped_rows
+from paretune.optimisers.surrogate.exploration import Exploration
 from paretune.optimisers.surrogate.infill import better_half, by_hypervolume_improvement
-from paretune.optimisers.surrogate.initial_design import latin_hypercube
-from paretune.optimisers.surrogate.rvea import Rvea
 from paretune.surrogates.standing import best_first, ranks
 from paretune.surrogates.surrogate import Model
 
@@ -28,7 +28,7 @@ class SurrogateSearch(Search):
 
     archive: Archive
     model: Model
-    rvea: Rvea
+    rvea: Exploration
     infill: str
     initial_size: int
     batch: int

@@ -1,0 +1,1 @@
+"""The compiled rules behind `Survival`. All but the angle penalty thin the fronts that `ranking` sorts."""

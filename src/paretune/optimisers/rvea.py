@@ -1,0 +1,19 @@
+"""RVEA (Cheng, Jin, Olhofer and Sendhoff 2016)."""
+
+from paretune.operators.selection import Selection
+from paretune.operators.survival import AdaptFreq, Alpha, Survival
+from paretune.operators.variation import Crossover, CrossoverIndex
+from paretune.optimisers.evolution.evolutionary import Generational
+
+
+class Rvea(Generational):
+    """RVEA, compiled: one survivor per reference vector, by angle-penalised distance."""
+
+    crossover: Crossover = 1.0
+    crossover_index: CrossoverIndex = 30.0
+    alpha: Alpha = 2.0
+    adapt_freq: AdaptFreq = 0.1
+
+    def parts(self) -> tuple[Selection, Survival]:
+        survival = Survival(survival="angle_penalty", alpha=self.alpha, adapt_freq=self.adapt_freq)
+        return Selection(selection="random"), survival

@@ -1,0 +1,1 @@
+"""The suites ZDT, DTLZ and WFG, compiled."""
