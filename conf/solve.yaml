@@ -5,7 +5,7 @@ defaults:
   - _self_
   - experiment: null # a file of conf/experiment, whose keys replace the defaults
 
-problems: bundled # names, sets (bundled, published, zdt, dtlz, wfg, bbob-biobj), jmetal:NAME, files or module:object
+problems: bundled # names, sets (bundled, published, zdt, dtlz, wfg, bbob-biobj), jmetal:NAME, files, module:object
 evaluations: 60000 # per run
 runs: 15 # per player and problem in a tournament
 problem_options: {} # for all of them, such as objectives, dimension, instance, lower, upper or maximise

@@ -20,8 +20,8 @@ from .jobs.landscape import Landscape as Landscape
 from .jobs.landscape import landscape as landscape
 from .jobs.predict import Prediction as Prediction
 from .jobs.predict import predict as predict
-from .jobs.rank import Ranked as Ranked
 from .jobs.rank import rank as rank
+from .jobs.ranking import Ranked as Ranked
 from .jobs.set_size import SetSizes as SetSizes
 from .jobs.set_size import set_size as set_size
 from .jobs.solve import Solved as Solved

@@ -20,15 +20,14 @@ from paretune.io.results import read_results
 from paretune.jobs.command import job_command
 from paretune.jobs.config import Problems, Table
 from paretune.jobs.job import Job
+from paretune.jobs.ranking import Ranked, write_ranking
 from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
 from paretune.optimisers.choice import is_saved, saved_default
 from paretune.problems.own import Instance
 from paretune.rating.contest import Contest
-from paretune.rating.standings import Standings, check_size
+from paretune.rating.standings import check_size
 from paretune.report.cells import counted
-from paretune.report.contest import rank_report
 from paretune.runs.optimiser_runs import Player
-from paretune.workspace.outcome import Outcome
 
 log = logging.getLogger(__name__)
 
@@ -54,16 +53,6 @@ class RankConfig(ScoringConfig, _Players):
         Mapping[str, Any] | None,
         key("the table's headers for problem, player, run, objectives and violation, and those to ignore"),
     ] = field(default_factory=dict, kw_only=True)
-
-
-@dataclass(kw_only=True)
-class Ranked(Outcome):
-    """What `rank` returns. Each table is also the file of its name."""
-
-    leaderboard: pd.DataFrame
-    pairs: pd.DataFrame
-    indicators: pd.DataFrame
-    table: pd.DataFrame
 
 
 def _saved_name(reference: Any) -> str:
@@ -180,33 +169,6 @@ def _read(job: Job, config: RankConfig) -> tuple[Scoring, Contest, dict[str, Any
     return scoring, contest, {}
 
 
-def _finding(standings: Standings, contest: Contest) -> str:
-    leader = standings.leaderboard.player[0]
-    beaten = (standings.pairs.verdict[standings.pairs.player == leader] == "better").sum()
-    others = {2: "the other player", 3: "both others"}.get(
-        len(contest.players), f"all {len(contest.players) - 1} others"
-    )
-    if standings.leaderboard.rating.nunique() == 1:
-        finding = "All players are rated alike, so none is shown to be better than another."
-    elif standings.too_few_runs:
-        finding = f"{leader} is rated highest, but there are too few runs for any verdict."
-    elif beaten == len(contest.players) - 1:
-        finding = f"{leader} is better than {others} on these problems."
-    elif beaten:
-        finding = (
-            f"{leader} is rated highest, "
-            f"and is shown to be better than {beaten} of the {len(contest.players) - 1} others."
-        )
-    else:
-        finding = f"{leader} is rated highest, but is not shown to be better than any other player."
-    for player, problems in contest.missing().items():
-        finding += (
-            f" {player} lacks {counted(len(problems), 'problem')} ({', '.join(problems[:10])}), "
-            "and is rated on the rest."
-        )
-    return finding
-
-
 @job_command(RankConfig)
 def rank(job: Job, config: RankConfig) -> Ranked:
     """Rate players in a tournament.
@@ -224,19 +186,4 @@ def rank(job: Job, config: RankConfig) -> Ranked:
         scoring, contest, settings = _play(job, config, list(config.players))
     else:
         raise InputError("rank needs a list of players, such as 'players=[default,nsga2]', or results=FILE.")
-
-    standings = contest.standings()
-    scoring.write_standings(standings)
-    tables = scoring.write(contest, standings, fronts=not has_results)
-    scoring.log_players(standings, tables.indicators, settings, "player")
-    job.output.log({"top_win_share": standings.leaderboard.win_share[0]})
-    finding = _finding(standings, contest) + tables.caveats
-    job.output.report(lambda: rank_report(finding, standings.leaderboard, standings.pairs, settings, tables))
-    return Ranked(
-        finding=finding,
-        overview=standings.leaderboard,
-        leaderboard=standings.leaderboard,
-        pairs=standings.pairs,
-        indicators=tables.indicators,
-        table=tables.table,
-    )
+    return write_ranking(job, scoring, contest, settings, fronts=not has_results)

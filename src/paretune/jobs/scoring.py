@@ -50,7 +50,7 @@ class ScoringConfig(JobConfig):
     problems: Annotated[
         Problems | None,
         key(
-            "names, sets (bundled, published, zdt, dtlz, wfg, bbob-biobj), jmetal:NAME, files or module:object"
+            "names, sets (bundled, published, zdt, dtlz, wfg, bbob-biobj), jmetal:NAME, files, module:object"
         ),
     ] = "bundled"
     evaluations: Annotated[Count, key("per run")] = 60_000

@@ -133,7 +133,8 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
         finding = f"Nothing better than the default was found, so best.yaml holds it: {settings_text(best)}."
     else:
         design = setup.target.optimiser.having(choice.winner).design(setup.problems)
-        finding = f"The winner {design or f'has {settings_text(choice.winner)}'}. {_verdict(standings, 'on new seeds')}"
+        design = design or f"has {settings_text(choice.winner)}"
+        finding = f"The winner {design}. {_verdict(standings, 'on new seeds')}"
         finding += " So best.yaml holds the default instead." * int(share < 0.5)
     if setup.tests:
         unseen = contest.only(problems=[problem.name for problem in setup.tests]).standings()

@@ -1,6 +1,5 @@
 """Survival of the best fronts, with feasible candidates first (Deb, Pratap, Agarwal and Meyarivan 2002)."""
 
-import numpy as np
 from numba import uint64
 
 from paretune.kernels.compiled import kernel, step
@@ -128,10 +127,8 @@ def by_rank(
     _sort_lexicographically(population, pool, feasible)
     fronts, start, survivors, dropped = _sort_into_fronts(pool, feasible), 0, 0, feasible
     for front in range(fronts):
-        end, is_needed = (
-            np.int64(pool.indices[_ENDS, front]),
-            start < keep and (pool.keeps_dominated or not front),
-        )
+        end = pool.indices[_ENDS, front] + 0  # as a signed integer
+        is_needed = start < keep and (pool.keeps_dominated or not front)
         if is_needed:
             call(pool.thin, (pool, start, end, keep))
         for place in range(uint64(start), uint64(end)):
