@@ -75,7 +75,7 @@ def measure():
     yield from store_sizes()
 
     (zdt1,) = catalogue.resolve("zdt1", {})
-    runs = runs_of("nsga2", [zdt1], 5000, 5)
+    runs = runs_of({"kind": "pymoo", "algorithm": "nsga2"}, [zdt1], 5000, 5)
     plain = partial(
         wall_seconds, lambda: [minimize(zdt1.original, NSGA2(), ("n_eval", 5000), seed=r.seed) for r in runs]
     )

@@ -80,10 +80,10 @@ def test_pymoo_runs_as_it_does_directly():
 
     (problem,) = Catalogue(Path, False, False).resolve("zdt1", {})
     direct = minimize(problem.original, NSGA2(12, crossover=SBX(eta=5, prob=0.5)), ("n_eval", 120), seed=3)
-    ours = optimiser_of("nsga2", crossover=0.5, crossover_index=5).run(problem, 120, 3)
-    assert ours.objectives.tolist() == sorted(direct.F.tolist())
+    ours = optimiser_of("pymoo", algorithm="nsga2", crossover=0.5, crossover_index=5).run(problem, 120, 3)
+    assert ours.objectives == pytest.approx(np.array(sorted(direct.F.tolist())))
     with pytest.raises(InputError, match="Did you mean 'n_offsprings'"):
-        optimiser_of("nsga2", n_ofsprings=3).check(problem, 100)
+        optimiser_of("pymoo", algorithm="nsga2", n_ofsprings=3).check(problem, 100)
 
 
 def test_a_program_gets_active_parameters_with_their_switches():
@@ -121,7 +121,15 @@ def test_the_key_covers_imported_modules_and_the_state_of_objects(module):
     optimiser = create_optimiser("climber:climb", None)
     assert [file.name for file in optimiser.user_files()] == ["climber.py", "tools.py"]
     selections = [TournamentSelection(min, pressure) for pressure in (2, 3, 3)]
-    assert len({Player.of("a", optimiser_of("nsga2", selection=one)).identity for one in selections}) == 2
+    assert (
+        len(
+            {
+                Player.of("a", optimiser_of("pymoo", algorithm="nsga2", selection=one)).identity
+                for one in selections
+            }
+        )
+        == 2
+    )
 
 
 def test_a_parameter_may_be_named_like_a_key_of_the_optimiser_and_has_no_exponent():

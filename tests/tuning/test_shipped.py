@@ -74,7 +74,7 @@ def test_every_tuner_ends_and_repeats_and_every_bound_runs(name, kind):
     ("name", "space", "problem"),
     [(name, None, "dtlz2") for name in OPTIMISERS]
     + [("moead", space, problem) for space in ("moead_wide", "moead_real") for problem in ("dtlz2", "rich")]
-    + [(name, None, "rich") for name in ("moead", "nsga2", "rvea")],
+    + [(name, None, "rich") for name in ("moead", "nsga2", "rvea", "moea")],
 )
 def test_each_parameter_of_a_shipped_space_acts(name, space, problem):
     (problem,) = Catalogue(Path, False, False).resolve(problem, {})
@@ -84,7 +84,15 @@ def test_each_parameter_of_a_shipped_space_acts(name, space, problem):
     def front(point):
         return optimiser.having(space.decode(point)).run(problem, evaluations, 1).objectives.tolist()
 
-    usual = np.array([0.1 if p.name == "population" else 0.9 if p.values else 0.5 for p in space.parameters])
+    # A conditional parameter needs a configuration in which it is active.
+    rng = np.random.default_rng(0)
+    points = [
+        np.where(np.array(space.names) == "population", 0.1, rng.random(len(space))) for _ in range(300)
+    ]
+    points.insert(
+        0, np.array([0.1 if p.name == "population" else 0.9 if p.values else 0.5 for p in space.parameters])
+    )
     for axis, parameter in enumerate(space.names):
-        low, high = (np.where(np.arange(len(space)) == axis, end, usual) for end in (0, 1))
-        assert front(low) != front(high), parameter
+        active = [point for point in points if space.decode(point)[parameter] is not None][:6]
+        ends = ([np.where(np.arange(len(space)) == axis, end, point) for end in (0, 1)] for point in active)
+        assert any(front(low) != front(high) for low, high in ends), parameter

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.studies.tuners import functions
+from paretune import Moead, make_problem
 from paretune.core.digests import derive_seed
 from paretune.indicators.indicator import create_ensemble
 from paretune.indicators.scorer import Played, Scorer
 from paretune.installation.package import conf
-from paretune.problems.catalogue import Catalogue
 from paretune.rating.games import placements
 from paretune.rating.referee import own_frame
 from paretune.tuning.spaces.choice import create_space
@@ -54,9 +53,8 @@ SCENARIOS = {
 
 
 def _problem(name):
-    if name in functions.NAMES:
-        return functions.CompiledProblem(name)
-    return Catalogue(Path, reads_instances=False, takes_only_instances=False).resolve(name, {})[0]
+    sizes = {"zdt": {"dimension": 10}, "dtlz": {"dimension": 10, "objectives": 2}, "wfg": {"dimension": 10}}
+    return make_problem(name, **sizes.get(name[:-1], {}))
 
 
 def _kept(path, compute):
@@ -71,7 +69,7 @@ class Arena:
 
     def __init__(self, name, scenario, folder):
         self.name, self.scenario = name, scenario
-        self.optimiser = functions.QuickMoead()
+        self.optimiser = Moead()
         space = conf("space", scenario.space)
         space["parameters"]["population"]["range"][0] = scenario.least_population
         self.space = create_space(space, self.optimiser, Path)

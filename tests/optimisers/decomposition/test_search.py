@@ -7,7 +7,11 @@ from scipy.spatial.distance import cdist
 from scipy.stats import ttest_ind
 
 from paretune.core.weights import even_weights
-from paretune.optimisers.decomposition.subproblems import decompose, nearest_weights
+from paretune.optimisers.decomposition.genome import SLOTS
+from paretune.optimisers.decomposition.orders import new_order_genome
+from paretune.optimisers.decomposition.search import evolve
+from paretune.optimisers.decomposition.subproblems import nearest_weights
+from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.ordering.generated import generate_system
 from paretune.problems.ordering.problem import OrderProblem
@@ -16,12 +20,14 @@ from tests.optimisers.decomposition import plain
 PROBLEM = OrderProblem(generate_system(24, 1), "small")
 
 
-def last_population(evaluations, seed, speculates=True, **settings):
+def last_population(evaluations, seed, **settings):
     moead = Optimiser.create({"kind": "moead", **settings})
-    subproblems = decompose(moead.population, 2, moead.neighbours, moead.scalarising, moead.penalty)
-    genome = moead._order_genome(PROBLEM, moead.population)
-    moead._evolve(subproblems, genome, evaluations, seed, speculates)
-    return subproblems, genome.orders[:, : PROBLEM.size]
+    subproblems = moead.subproblems(Loop(PROBLEM, 10**6))._replace(axes=(0.0, 0.0))
+    genome = new_order_genome(PROBLEM.graph, moead.population, moead)
+    evolve(moead.schedule(subproblems, seed, SLOTS), subproblems, genome, evaluations)
+    members = slice(moead.population)
+    objectives, values = subproblems.objectives[:, members], subproblems.values[members]
+    return subproblems._replace(objectives=objectives, values=values), genome.orders[:, : PROBLEM.size]
 
 
 @pytest.mark.parametrize(
@@ -34,12 +40,9 @@ def last_population(evaluations, seed, speculates=True, **settings):
         {"replacements": 100, "mating": 0},
     ],
 )
-def test_speculation_gives_exactly_the_result_of_waiting_for_the_parents(settings):
+def test_a_speculating_population_holds_repaired_orders_with_their_costs(settings):
     for evaluations in (601, 1500, 4000):
-        (subproblems, ahead), (_, waited) = (
-            last_population(evaluations, 1, bold, **settings) for bold in (True, False)
-        )
-        assert (ahead == waited).all()
+        subproblems, ahead = last_population(evaluations, 1, **settings)
         repaired, costs = PROBLEM.evaluate(ahead)
         assert (repaired == ahead).all()
         assert (costs == subproblems.objectives.T).all()

@@ -34,6 +34,8 @@ def _shift(population: Population, pool: Pool, count: int) -> None:
         for member in range(count):
             values[member] = max(min(population.rows[pool.rows[member], column], LARGEST), -LARGEST)
             low = min(low, values[member])
+        if pool.reference_offset != 3:
+            low = pool.memory[2, objective] = min(low, pool.memory[2, objective])
         for member in range(count):
             values[member] -= low
 
@@ -111,7 +113,7 @@ def by_angle_penalty(
         return succeeded if succeeded else min(keep, count)
     _shift(population, pool, succeeded)
     associate(pool, succeeded)
-    penalty, holders = population.objectives * progress**pool.alpha, pool.indices[FREE_INDICES, :keep]
+    penalty, holders = (population.objectives if population.objectives > 2 or pool.reference_offset==2 else 1) * progress**pool.alpha, pool.indices[FREE_INDICES, :keep]
     if penalty > 0 and pool.memory[_NOTES, _HAS_NO_GAPS]:
         _measure_gaps(pool)
     for vector in range(keep):

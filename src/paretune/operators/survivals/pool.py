@@ -48,22 +48,42 @@ def scale_front(pool: Pool, start: int, end: int, first: int) -> None:
         store_at(scaled, end - start, broadcast(math.inf))
 
 
+@step
+def _drop(pool: Pool, start: int, member: int) -> None:
+    pool.numbers[0, member], pool.kept[start + member] = math.inf, False
+    for objective in range(len(pool.scaled)):
+        pool.scaled[objective, member] = math.inf
+
+
+@step
+def is_repeat(points: Floats, member: int) -> bool:
+    """Whether a point equals the one before it."""
+    objective = 0
+    while objective < len(points) and points[objective, member] == points[objective, member - 1]:
+        objective += 1
+    return objective == len(points)
+
+
 @step(inline="always")  # So `worth` is called directly.
 def drop_one_by_one(pool: Pool, start: int, end: int, keep: int, worth: Callable) -> None:
     """Drop the member of the scaled front that is worth least, again and again. It then lies at infinity.
 
-    Dropping one can only raise another's worth. So an old figure is a lower bound, and only the least one
-    needs to be brought up to date.
+    Older copies go first. Dropping one can only raise another's worth. So an old figure is a lower bound,
+    and only the least one needs to be brought up to date.
     """
     count, bounds, known_at = end - start, pool.numbers[0], pool.indices[0]
-    for member in range(count):
-        bounds[member], known_at[member] = min(worth(pool, start, count, member), 1e300), end
+    for member in range(1, count):
+        if end > keep and is_repeat(pool.points, start + member):
+            _drop(pool, start, member - 1)
+            end -= 1
+    for member in range(count if end > keep else 0):
+        if pool.kept[start + member]:
+            bounds[member], known_at[member] = min(worth(pool, start, count, member), 1e300), end
     store_at(bounds, count, broadcast(math.inf))
     while end > keep:
         member = argmin(bounds, count)
-        if known_at[member] != end:
+        if known_at[member] == end:
+            _drop(pool, start, member)
+            end -= 1
+        else:
             bounds[member], known_at[member] = min(worth(pool, start, count, member), 1e300), end
-            continue
-        bounds[member], pool.kept[start + member], end = math.inf, False, end - 1
-        for objective in range(len(pool.scaled)):
-            pool.scaled[objective, member] = math.inf

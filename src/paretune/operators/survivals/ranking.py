@@ -9,7 +9,7 @@ from paretune.kernels.simd import DOUBLES, broadcast, load_at, store_at
 from paretune.kernels.simd_maths import if_less, min_of_lanes, minimum
 from paretune.kernels.sorting import argsort
 from paretune.operators.population import BEST_FITNESS, LARGEST, Population
-from paretune.operators.survivals.pool import Pool
+from paretune.operators.survivals.pool import Pool, is_repeat
 
 _LISTED, _SORTED, _RANKS, _ENDS = range(1, 5)  # rows of `indices`, of which the rules use the others
 
@@ -76,11 +76,7 @@ def _sort_into_fronts(pool: Pool, count: int) -> int:
     for block in range(0, count, DOUBLES):
         store_at(pool.numbers, block, broadcast(0.0))
     for item in range(count):
-        is_repeat, objective = item > 0, 0
-        while is_repeat and objective < len(pool.scaled):
-            is_repeat = pool.scaled[objective, item] == pool.scaled[objective, item - 1]
-            objective += 1
-        if is_repeat:
+        if item and is_repeat(pool.scaled, item):
             ranks[item] = ranks[item - 1]
         else:
             ranks[item] = (

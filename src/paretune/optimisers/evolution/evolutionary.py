@@ -1,8 +1,9 @@
 """What every evolutionary algorithm has: a first population, variation, and perhaps an archive."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from paretune.core.arrays import Floats
 from paretune.core.digests import digest, file_digest
@@ -44,6 +45,18 @@ class Evolutionary(Optimiser, Variation, Sampling):
     timeout: Annotated[float | None, key("seconds after which a run is ended, and loses its games", gt=0)] = (
         None
     )
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any], prefix: str) -> Self:
+        try:
+            return super().checked(values, prefix)
+        except InputError as error:
+            name = cls.__module__.rpartition(".")[2]
+            if name not in ("nsga2", "nsga3", "rvea", "sms_emoa") or values.keys() <= cls.model_fields.keys():
+                raise
+            raise InputError(
+                f"{error} pymoo's own keys need optimiser=pymoo optimiser.algorithm={name}."
+            ) from None
 
     @abstractmethod
     def drive(self, loop: Loop, seed: int) -> Front: ...
