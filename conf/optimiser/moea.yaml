@@ -2,9 +2,10 @@
 kind: moea
 survival: crowding # crowding, pruning, nearest, directions, angle_penalty, hypervolume or decomposition
 alpha: 2.0 # how late in a run angles start to be penalised
+angle_weight: null # of the angle penalty; by default the number of objectives, but 1 for two
 adapt_freq: 0.1 # share of the run between adaptations of the reference vectors
 reference_offset: 10.0 # how far the hypervolume's reference point lies past the nadir, in ranges
-selection: tournament # tournament, feasibility (a tournament on violation alone), random or neighbourhood
+selection: tournament # tournament, feasibility (a tournament on violation alone), shuffle, random or neighbourhood
 tournament_size: 2 # entrants of each tournament
 neighbours: 20 # size of a neighbourhood
 mating: 0.9 # probability that mates come from the neighbourhood

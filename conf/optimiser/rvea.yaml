@@ -3,6 +3,7 @@ kind: rvea
 crossover: 1.0 # probability that parents are crossed rather than copied
 crossover_index: 30.0 # SBX's distribution index
 alpha: 2.0 # how late in a run angles start to be penalised
+angle_weight: null # of the angle penalty; by default the number of objectives, but 1 for two
 adapt_freq: 0.1 # share of the run between adaptations of the reference vectors
 sampling: random # random, latin_hypercube or sobol
 mutation: 0.9 # probability that a child mutates

@@ -18,7 +18,7 @@ parameters:
   replacements: {type: integer, range: [1, 20], log: true, condition: survival == "decomposition"}
   lenient_until: {type: real, range: [0, 0.8], condition: survival != "decomposition"}
 
-  selection: {type: categorical, values: [tournament, random, neighbourhood], condition: survival != "decomposition"}
+  selection: {type: categorical, values: [tournament, shuffle, neighbourhood], condition: survival != "decomposition"}
   tournament_size: {type: integer, range: [2, 10], log: true, condition: 'selection %in% c("tournament", "neighbourhood")'}
   neighbours: {type: integer, range: [2, 50], log: true, condition: survival == "decomposition" | selection == "neighbourhood"}
   mating: {type: real, range: [0, 1], condition: survival == "decomposition" | selection == "neighbourhood"}

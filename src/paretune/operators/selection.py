@@ -108,8 +108,8 @@ class Selection(Settings):
     """
 
     selection: Annotated[
-        Literal["tournament", "feasibility", "random", "neighbourhood"],
-        key("tournament, feasibility (a tournament on violation alone), random or neighbourhood"),
+        Literal["tournament", "feasibility", "shuffle", "random", "neighbourhood"],
+        key("tournament, feasibility (a tournament on violation alone), shuffle, random or neighbourhood"),
     ] = "tournament"
     tournament_size: Annotated[int, key("entrants of each tournament", ge=1, le=1000)] = 2
     neighbours: Neighbours = 20
@@ -141,7 +141,7 @@ class Selection(Settings):
             deck=np.zeros(len(population.rows), np.int64),
             dealt=np.zeros(1, np.int64),
             spreads=np.ones(population.objectives),
-            entrants=0 if self.selection == "random" else self.tournament_size,
+            entrants={"random": 0, "shuffle": 1}.get(self.selection, self.tournament_size),
             floor=0.0 if self.selection == "feasibility" else -math.inf,
             neighbours=self.neighbours,
             mating=self.mating if self.selection == "neighbourhood" else 0.0,

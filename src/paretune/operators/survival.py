@@ -29,6 +29,9 @@ _THINNINGS = {
     "hypervolume": thin_by_hypervolume,
 }
 Alpha = Annotated[float, key("how late in a run angles start to be penalised", gt=0)]
+AngleWeight = Annotated[
+    float | None, key("of the angle penalty; by default the number of objectives, but 1 for two", gt=0)
+]
 AdaptFreq = Annotated[float, key("share of the run between adaptations of the reference vectors", gt=0, le=1)]
 ReferenceOffset = Annotated[
     float, key("how far the hypervolume's reference point lies past the nadir, in ranges", gt=0, le=1e6)
@@ -56,6 +59,7 @@ class Survival(Settings):
         key("crowding, pruning, nearest, directions, angle_penalty or hypervolume"),
     ] = "crowding"
     alpha: Alpha = 2.0
+    angle_weight: AngleWeight = None
     adapt_freq: AdaptFreq = 0.1
     reference_offset: ReferenceOffset = 10.0
 
@@ -102,6 +106,7 @@ class Survival(Settings):
             thin=UNLINKED,
             keeps_dominated=True,
             alpha=self.alpha,
+            angle_weight=self.angle_weight or float(objectives if objectives > 2 else 1),
             adapt_freq=self.adapt_freq,
             reference_offset=self.reference_offset,
         )

@@ -1,7 +1,7 @@
 """RVEA (Cheng, Jin, Olhofer and Sendhoff 2016)."""
 
 from paretune.operators.selection import Selection
-from paretune.operators.survival import AdaptFreq, Alpha, Survival
+from paretune.operators.survival import AdaptFreq, Alpha, AngleWeight, Survival
 from paretune.operators.variation import Crossover, CrossoverIndex
 from paretune.optimisers.evolution.evolutionary import Generational
 
@@ -12,8 +12,14 @@ class Rvea(Generational):
     crossover: Crossover = 1.0
     crossover_index: CrossoverIndex = 30.0
     alpha: Alpha = 2.0
+    angle_weight: AngleWeight = None
     adapt_freq: AdaptFreq = 0.1
 
     def parts(self) -> tuple[Selection, Survival]:
-        survival = Survival(survival="angle_penalty", alpha=self.alpha, adapt_freq=self.adapt_freq)
-        return Selection(selection="random"), survival
+        survival = Survival(
+            survival="angle_penalty",
+            alpha=self.alpha,
+            angle_weight=self.angle_weight,
+            adapt_freq=self.adapt_freq,
+        )
+        return Selection(selection="shuffle"), survival

@@ -14,17 +14,18 @@ from paretune.operators.survivals.association import (
     SQUARED_LENGTH,
     associate,
 )
-from paretune.operators.survivals.pool import FREE_INDICES, FREE_NUMBERS, Pool
+from paretune.operators.survivals.feasibility import put_feasible_first
+from paretune.operators.survivals.pool import FREE_INDICES, FREE_NUMBERS, LISTED, Pool
 
-_GAPS, _VIOLATIONS, _DISTANCES = 3, FREE_NUMBERS, FREE_NUMBERS + 1  # rows of `numbers`, by vector
-_EXTENTS, _NOTES = range(2)  # rows of `memory`
+_GAPS, _DISTANCES = 3, FREE_NUMBERS  # rows of `numbers`, by vector
+_IDEAL, _EXTENTS, _NOTES = range(3)  # rows of `memory`
 _ADAPTATIONS, _HAS_NO_GAPS = range(2)  # the notes
 _NOBODY = 2**32 - 1
 
 
 @step
 def _shift(population: Population, pool: Pool, count: int) -> None:
-    """Put the listed rows' objectives in `scaled`, less the best of each."""
+    """Put the listed rows' objectives in `scaled`, less the best that was ever feasible."""
     for objective in range(population.objectives):
         column, values, low = (
             uint64(population.violation_at + 1 + objective),
@@ -32,10 +33,11 @@ def _shift(population: Population, pool: Pool, count: int) -> None:
             math.inf,
         )
         for member in range(count):
-            values[member] = max(min(population.rows[pool.rows[member], column], LARGEST), -LARGEST)
+            values[member] = max(
+                min(population.rows[pool.indices[LISTED, member], column], LARGEST), -LARGEST
+            )
             low = min(low, values[member])
-        if pool.reference_offset != 3:
-            low = pool.memory[2, objective] = min(low, pool.memory[2, objective])
+        low = pool.memory[_IDEAL, objective] = min(low, pool.memory[_IDEAL, objective])
         for member in range(count):
             values[member] -= low
 
@@ -80,58 +82,59 @@ def _measure_gaps(pool: Pool) -> None:
 
 
 @step
-def _compete(pool: Pool, member: int, violation: float, penalty: float) -> None:
-    """Give a member its vector if it has less violation, or else a lower angle-penalised distance."""
+def _compete(pool: Pool, member: int, penalty: float) -> None:
+    """Give a member its vector if it has a lower angle-penalised distance than the holder."""
     numbers, holders = pool.numbers, pool.indices[FREE_INDICES]
     vector, distance = uint64(numbers[NEAREST, member]), math.sqrt(numbers[SQUARED_LENGTH, member])
     if penalty > 0 and distance > 0:
         angle = math.acos(min(numbers[PROJECTION, member] / distance, 1.0))
         distance *= 1 + penalty * angle / numbers[_GAPS, vector]
-    held = numbers[_VIOLATIONS, vector]
-    if violation < held or (violation == held and distance < numbers[_DISTANCES, vector]):
-        numbers[_VIOLATIONS, vector], numbers[_DISTANCES, vector], holders[vector] = (
-            violation,
-            distance,
-            member,
-        )
+    if holders[vector] == _NOBODY or distance < numbers[_DISTANCES, vector]:
+        numbers[_DISTANCES, vector], holders[vector] = distance, member
+
+
+@step
+def _choose(population: Population, pool: Pool, count: int, progress: float) -> None:
+    """Mark as kept one of the listed rows for each vector that has any."""
+    _shift(population, pool, count)
+    associate(pool, count)
+    penalty = pool.angle_weight * progress**pool.alpha
+    if penalty > 0 and pool.memory[_NOTES, _HAS_NO_GAPS]:
+        _measure_gaps(pool)
+    holders = pool.indices[FREE_INDICES, : pool.directions.shape[1]]
+    for vector in range(len(holders)):
+        holders[vector] = _NOBODY
+    for member in range(count):
+        pool.kept[member] = False
+        _compete(pool, member, penalty)
+    for holder in holders:
+        if holder != _NOBODY:
+            pool.kept[holder] = True
+    due, made = math.floor(progress / pool.adapt_freq), pool.memory[_NOTES, _ADAPTATIONS]
+    if due > (0.0 if made == math.inf else made):
+        pool.memory[_NOTES, _ADAPTATIONS] = due
+        _adapt_vectors(pool, count)
 
 
 @kernel(allocates=False)
 def by_angle_penalty(
     population: Population, pool: Pool, count: int, keep: int, progress: float, tolerance: float
 ) -> int:
-    """Keep one member for each occupied vector. Before the search has made progress, keep all."""
-    members, fitness, succeeded, failed = population.members, population.fitness, 0, count
-    for row in members[:count]:
-        violation = population.rows[row, population.violation_at]
-        fitness[row], has_failed = violation if violation > tolerance else BEST_FITNESS, violation == math.inf
-        failed -= has_failed
-        pool.rows[failed if has_failed else succeeded], succeeded = row, succeeded + (not has_failed)
-    if progress == 0 or not succeeded:
-        for member in range(count):
-            members[member] = pool.rows[member]
-        return succeeded if succeeded else min(keep, count)
-    _shift(population, pool, succeeded)
-    associate(pool, succeeded)
-    penalty, holders = (population.objectives if population.objectives > 2 or pool.reference_offset==2 else 1) * progress**pool.alpha, pool.indices[FREE_INDICES, :keep]
-    if penalty > 0 and pool.memory[_NOTES, _HAS_NO_GAPS]:
-        _measure_gaps(pool)
-    for vector in range(keep):
-        pool.numbers[_VIOLATIONS, vector], holders[vector] = math.inf, _NOBODY
-    for member in range(count):
-        pool.kept[member] = False
-    for member in range(succeeded):
-        _compete(pool, member, fitness[pool.rows[member]], penalty)
-    survivors = 0
-    for holder in holders:
-        if holder != _NOBODY:
-            members[survivors], pool.kept[holder], survivors = pool.rows[holder], True, survivors + 1
-    dropped = survivors
-    for member in range(count):
-        if not pool.kept[member]:
-            members[dropped], dropped = pool.rows[member], dropped + 1
-    due, made = math.floor(progress / pool.adapt_freq), pool.memory[_NOTES, _ADAPTATIONS]
-    if due > (0.0 if made == math.inf else made):
-        pool.memory[_NOTES, _ADAPTATIONS] = due
-        _adapt_vectors(pool, succeeded)
-    return survivors
+    """The least violating members fill the places of empty vectors. Before any progress, all are kept."""
+    feasible, members = put_feasible_first(population, pool, count, tolerance), population.members
+    if progress > 0:
+        _choose(population, pool, feasible, progress)
+    survivors, dropped, others = 0, count, count - feasible
+    for member in range(feasible):
+        survivors += progress == 0 or pool.kept[member]
+    for place in range(others):
+        members[survivors + place] = members[feasible + place]
+    size = survivors
+    for member, row in enumerate(pool.indices[LISTED, :feasible]):
+        survives = progress == 0 or pool.kept[member]
+        survivors, dropped = survivors - survives, dropped - (not survives)
+        members[survivors if survives else dropped], population.fitness[row] = row, BEST_FITNESS
+    last, is_empty = size + others if progress == 0 else min(size + others, keep), size == 0
+    while size < last and (is_empty or population.fitness[members[size]] < math.inf):
+        size += 1
+    return size

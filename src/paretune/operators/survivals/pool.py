@@ -10,8 +10,9 @@ from paretune.kernels.linking import Link
 from paretune.kernels.simd import broadcast, store_at
 from paretune.kernels.sorting import Sorter, argmin
 
+LISTED = 1  # the row of `indices` that lists the feasible candidates
 FREE_NUMBERS = 4  # From this row of `numbers` on, there is one per objective, and at least four.
-FREE_INDICES = 5  # Likewise, with two per objective. Rows 1 to 4 are the ranking's.
+FREE_INDICES = 5  # Likewise, with two per objective. Rows 2 to 4 are the ranking's.
 
 
 class Pool(NamedTuple):
@@ -31,6 +32,7 @@ class Pool(NamedTuple):
     thin: Link  # takes the pool, the start and end of a front, and how many candidates survive in all
     keeps_dominated: bool
     alpha: float
+    angle_weight: float
     adapt_freq: float
     reference_offset: float
 

@@ -4,14 +4,14 @@ from numba import uint64
 
 from paretune.kernels.compiled import kernel, step
 from paretune.kernels.linking import call
-from paretune.kernels.rng import shuffle
 from paretune.kernels.simd import DOUBLES, broadcast, load_at, store_at
 from paretune.kernels.simd_maths import if_less, min_of_lanes, minimum
 from paretune.kernels.sorting import argsort
 from paretune.operators.population import BEST_FITNESS, LARGEST, Population
-from paretune.operators.survivals.pool import Pool, is_repeat
+from paretune.operators.survivals.feasibility import put_feasible_first
+from paretune.operators.survivals.pool import LISTED, Pool, is_repeat
 
-_LISTED, _SORTED, _RANKS, _ENDS = range(1, 5)  # rows of `indices`, of which the rules use the others
+_SORTED, _RANKS, _ENDS = range(2, 5)  # rows of `indices`, of which the rules use the others
 
 
 @step
@@ -26,7 +26,7 @@ def _precedes(population: Population, row: int, other: int) -> bool:
 @step
 def _sort_lexicographically(population: Population, pool: Pool, count: int) -> None:
     """Put the listed rows in order, and their objectives in `scaled`."""
-    listed, ordered, keys = pool.indices[_LISTED], pool.indices[_SORTED], pool.sorter.keys
+    listed, ordered, keys = pool.indices[LISTED], pool.indices[_SORTED], pool.sorter.keys
     for item in range(count):
         keys[0, item] = min(population.rows[listed[item], population.violation_at + 1], LARGEST)
     argsort(pool.sorter, count)
@@ -97,29 +97,12 @@ def _sort_into_fronts(pool: Pool, count: int) -> int:
     return fronts
 
 
-@step
-def _add_least_violating(population: Population, pool: Pool, start: int, count: int) -> None:
-    """Order the infeasible candidates, which are listed from `start` on, with ties broken at random."""
-    listed = pool.indices[_LISTED, start:count]
-    shuffle(pool.state, listed)
-    for item, row in enumerate(listed):
-        pool.sorter.keys[0, item] = population.fitness[row] = population.rows[row, population.violation_at]
-    argsort(pool.sorter, len(listed))
-    for item in range(len(listed)):
-        population.members[start + item] = listed[pool.sorter.places[1, item]]
-
-
 @kernel(allocates=False)
 def by_rank(
     population: Population, pool: Pool, count: int, keep: int, progress: float, tolerance: float
 ) -> int:
     """Move at most `keep` of the first `count` members to the start, and say how many those are."""
-    feasible, others, members = 0, count, population.members
-    for row in members[:count]:
-        is_feasible = population.rows[row, population.violation_at] <= tolerance
-        others -= not is_feasible
-        pool.indices[_LISTED, feasible if is_feasible else others], feasible = row, feasible + is_feasible
-    _add_least_violating(population, pool, feasible, count)
+    feasible, members = put_feasible_first(population, pool, count, tolerance), population.members
     _sort_lexicographically(population, pool, feasible)
     fronts, start, survivors, dropped = _sort_into_fronts(pool, feasible), 0, 0, feasible
     for front in range(fronts):

@@ -7,6 +7,7 @@ _SAMPLING = {"random": "a random sample", "latin_hypercube": "a Latin hypercube"
 _SELECTION = {
     "tournament": "by tournaments of {tournament_size}",
     "feasibility": "by tournaments of {tournament_size} on violation alone",
+    "shuffle": "in turn, in random order",
     "random": "at random",
     "neighbourhood": "by tournaments of {tournament_size}, with {mating:.0%} of mates from among about "
     "{neighbours} neighbours",

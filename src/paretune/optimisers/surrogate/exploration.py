@@ -1,4 +1,4 @@
-"""RVEA as the search on a surrogate, with PlatEMO's operators.
+"""RVEA as the search on a surrogate, with PlatEMO's settings.
 
 Points lie in the unit box. A column of values after the objectives is a constraint, met at or below 0.
 """
@@ -11,6 +11,7 @@ import numpy as np
 from paretune.core.arrays import Floats
 from paretune.core.variables import Variables
 from paretune.operators.genotype import Genotype
+from paretune.operators.selection import Selection
 from paretune.optimisers.evolution.evaluator import new_evaluator
 from paretune.optimisers.evolution.generations import evolve, new_generations
 from paretune.optimisers.rvea import Rvea
@@ -34,8 +35,11 @@ class Exploration(NamedTuple):
         self, predict: Callable[[Floats], Floats], points: Floats, values: Floats, objectives: int, seed: int
     ) -> tuple[Floats, Floats]:
         """Evolve from the given points, which may all be parents. Gives all children and their values."""
-        (known, size), rvea = points.shape, _PLATEMO.model_copy(update={"alpha": float(self.alpha)})
-        genotype, (selection, survival) = Genotype(Variables.box(*self.box, size)), rvea.parts()
+        (known, size), rvea = (
+            points.shape,
+            _PLATEMO.model_copy(update={"alpha": float(self.alpha), "angle_weight": float(objectives)}),
+        )
+        genotype = Genotype(Variables.box(*self.box, size))
         at, is_constrained = genotype.violation_at, values.shape[1] > objectives
         rows = genotype.new_rows(max(known, self.population) + self.population, objectives)
         questions, children, predictions = genotype.new_rows(self.population, objectives), [], []
@@ -52,7 +56,7 @@ class Exploration(NamedTuple):
 
         rows[:known, :size] = points
         fill(rows[:known], values)
-        parts = selection, rvea, survival
+        parts = Selection(selection="random"), rvea, rvea.parts()[1]
         run = new_generations(
             rows, genotype, objectives, parts, self.population, self.population, False, seed
         )
