@@ -159,7 +159,7 @@ def test_problems_that_it_cannot_run_are_refused():
     instance = Instance("instance.cnf")
     with pytest.raises(InputError, match=r"instance\.cnf"):
         moead().check(instance, 1000)
-    with pytest.raises(InputError, match=r"optimiser\.population may be at most 1000 "):
+    with pytest.raises(InputError, match=r"optimiser\.population may be at most 999 "):
         moead(population=2000).check(Recorded(line, variables=100_000), 1000)
 
 

@@ -59,6 +59,8 @@ def evidence(problem):
     elif "wfg" in problem.name:
         points = [optimal_wfg(problem, rng), *points[problem.name == "wfg1" :]]
     values, violations = problem.evaluate(np.vstack(points))
+    if problem.name == "wfg1":  # Only pymoo's version can have other bounds.
+        values = problem.original.evaluate(points[0])
     found = [values[violations <= 0]]
     if "dtlz" not in problem.name and "wfg" not in problem.name:
         found.append(

@@ -120,7 +120,13 @@ def test_the_default_comes_from_the_space_then_the_optimiser_then_midpoints():
 
 @pytest.mark.parametrize("name", choices("space"))
 def test_every_ready_space_suits_its_optimiser(name):
-    optimiser = Optimiser.create("moead" if name.startswith("moead") else name.replace("pymoo", "nsga2"))
+    optimiser = Optimiser.create(
+        "moead"
+        if name.startswith("moead")
+        else {"kind": "pymoo", "algorithm": "nsga2"}
+        if name == "pymoo"
+        else name
+    )
     problems = Catalogue(Path, False, False).resolve("zdt1", {})
     check_space(space := create_space(name, optimiser, Path, problems), optimiser, problems, 1000)
     assert space.default(optimiser.own_defaults())[1] == []

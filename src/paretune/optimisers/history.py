@@ -19,8 +19,10 @@ _MOST_CELLS_KEPT = 2**24  # Past this, only each design's hash is kept.
 def _row_keys(rows: Array) -> Array:
     """A 64-bit hash of each row's numbers."""
     bits = np.ascontiguousarray(rows + 0.0, np.float64).view(np.uint64)
-    odd = np.arange(1, 2 * bits.shape[1], 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (bits ^ (bits >> np.uint64(29))) * odd
+    mixed = bits + np.arange(bits.shape[1], dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # Small whole numbers differ in few bits.
+        mixed ^= mixed >> np.uint64(32)
+        mixed *= np.uint64(factor)
     return (mixed ^ (mixed >> np.uint64(32))).sum(axis=1)
 
 
