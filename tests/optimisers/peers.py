@@ -100,7 +100,7 @@ def pymoos_front(name, problem, population, evaluations, seed):
     elif name == "moead":
         operators = {"crossover": SBX(prob=1.0, eta=20), "mutation": PM(prob=1.0, eta=20)}
     if name == "moead":
-        operators |= {"n_neighbors": NEIGHBOURS, "decomposition": Tchebicheff()}
+        operators |= {"n_neighbors": NEIGHBOURS, "prob_neighbor_mating": 1.0, "decomposition": Tchebicheff()}
     size = (
         population if name in ("nsga2", "sms_emoa") else even_weights(population, problem.objectives).copy()
     )
@@ -113,8 +113,13 @@ def pymoos_front(name, problem, population, evaluations, seed):
 
 def with_pymoos_settings(name, problem, population, **changes):
     settings = {"kind": name, "population": population}
-    if name == "moead":
-        settings |= {"neighbours": NEIGHBOURS, "replacements": population, "real_crossover": "sbx"}
+    if name == "moead":  # pymoo's replaces any number, but only neighbours, wherever the parents came from.
+        settings |= {
+            "neighbours": NEIGHBOURS,
+            "mating": 1,
+            "replacements": population,
+            "real_crossover": "sbx",
+        }
         settings |= {"order_crossover": "lox", "order_mutation": "inversion"}
         settings["mutation"] = 1.0 if problem.variables.permutations else 0.2
     return Optimiser.create(settings | changes)
