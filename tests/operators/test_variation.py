@@ -57,7 +57,15 @@ def test_any_operators_give_valid_children_and_a_mutation_always_changes_a_categ
     assert ((crossed["level"] == parents["level"][::4]) | (crossed["level"] == parents["level"][1::4])).all()
     assert (mutated["level"] != crossed["level"]).all() and (mutated["bits"] != crossed["bits"]).all()
     assert (mutated["order"] != crossed["order"]).any(axis=1).all()
-    assert (mutated["count"] != crossed["count"]).mean() > 0.4
+    assert (mutated["count"] != crossed["count"]).all()
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize(("parent", "nearest"), [(1, {2}), (3, {2, 4}), (20, {19})])
+def test_the_smallest_mutation_of_an_integer_is_a_whole_step(log, parent, nearest):
+    integer = {"type": "integer", "range": [1, 20], "log": log}
+    found, _ = outcomes(integer, [[parent]] * 2, crossover=0, mutation=1, mutated_genes=2, mutation_index=1e4)
+    assert {value for (value,) in found} == nearest
 
 
 def outcomes(variable, designs, **keys):

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import moocore
 import numpy as np
+import pandas as pd
 import pytest
 
 import paretune
@@ -106,6 +107,15 @@ def test_children_differ_from_all_members_and_siblings_unless_duplicates_are_wel
     assert first_two_generations(eliminate_duplicates=False) < 70 < 80 == first_two_generations()
 
 
+def test_integers_on_a_logarithmic_scale_count_as_duplicates_too():
+    seen, integer = [], {"type": "integer", "range": [1, 64], "log": True}
+    problem = make_problem(
+        lambda a, b: seen.append((a, b)) or (a + b / 99, 1 / a), variables={"a": integer, "b": integer}
+    )
+    Nsga2(population=20).run(problem, 1e3, 1)
+    assert len(set(seen[-20:])) == 20
+
+
 def test_a_space_with_four_designs_still_ends():
     variables = {"a": {"type": "binary"}, "b": {"type": "binary"}}
     problem = make_problem(lambda a, b: (a + b, -a - 2 * b), variables=variables)
@@ -132,7 +142,8 @@ def test_given_designs_come_first_from_a_list_or_a_table(name):
         variables={"size": [0.0, 9.0], "metal": ["tin", "iron"]},
     )
     Path("start.csv").write_text("My designs\n\nrun;Metal;SIZE\n1;iron;2,5\n1;tin;7\n")
-    for initial in ("start.csv", [{"metal": "iron", "size": 2.5}, {"size": 7, "metal": "tin"}]):
+    rows = [{"metal": "iron", "size": 2.5}, {"size": 7, "metal": "tin"}]
+    for initial in ("start.csv", rows, pd.DataFrame(rows)):
         seen.clear()
         Optimiser.create({"kind": name, "population": 5, "initial": initial}).run(problem, 9, 1)
         assert seen[:2] == [(2.5, "iron"), (7, "tin")] and len(set(seen[:5])) == 5
@@ -156,7 +167,8 @@ def test_a_design_is_put_in_one_sentence_with_only_the_parts_that_act():
     assert Moea(**keys).design([make_problem("zdt1")]) == (
         "starts 30 members from a random sample; breeds 1 at a time from parents chosen from 20 neighbours "
         "90% of the time; crosses 90% of them by DE/current/1/bin (F 0.5, CR 1); mutates 90% by polynomial "
-        "steps (index 20); keeps to the bounds by clipping; chooses survivors by tchebycheff subproblems, "
+        "steps (index 20), in about 1 of the variables; "
+        "keeps to the bounds by clipping; chooses survivors by tchebycheff subproblems, "
         "where a child replaces at most 2; and returns an archive of 100, thinned by hypervolume "
         "contribution"
     )

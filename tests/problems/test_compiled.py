@@ -68,6 +68,15 @@ def test_a_numba_function_runs_without_python_and_gives_the_same_front(function,
         assert ("too far" in quick.first_error) == (function is vector)
 
 
+def test_a_numba_function_that_cannot_be_linked_is_called_from_python():
+    def keywords(a, *, b):
+        return a, 1 - a + b
+
+    variables = {"a": [0.0, 1.0], "b": [0.0, 1.0]}
+    ours, plain = (run(Nsga2(), one, variables=variables)[0] for one in (numba.njit(keywords), keywords))
+    assert np.array_equal(ours.objectives, plain.objectives)
+
+
 def test_a_noisy_numba_function_follows_the_seed_and_keeps_its_key():
     def noisy(x):
         return x[0] + np.random.random(), 1 - x[0]  # noqa: NPY002

@@ -12,7 +12,7 @@ from paretune.core.variables import Variables
 from paretune.kernels.compiled import step
 from paretune.kernels.simd import DOUBLES, aligned, load_at, padded, store_at
 
-_REAL, _WHOLE, _CATEGORY, _PERMUTATION = range(4)
+_REAL, _LOG_WHOLE, _WHOLE, _CATEGORY, _PERMUTATION = range(5)
 _GROUPS = {"real": _REAL, "integer": _WHOLE, "ordinal": _WHOLE, "categorical": _CATEGORY, "binary": _CATEGORY}
 
 
@@ -21,7 +21,8 @@ class Genotype:
 
     Attributes:
         columns: The gene behind each column of a design.
-        reals, numbers, outside_permutations: Where the reals, the whole numbers and the categories end.
+        reals, logarithms, numbers, outside_permutations: Where the reals end, the logarithms of whole
+            numbers, the other whole numbers, and the categories.
         orders: Where each permutation starts, and then where the last ends.
         violation_at: The column after the genes and their padding.
     """
@@ -29,11 +30,11 @@ class Genotype:
     def __init__(self, variables: Variables) -> None:
         self.variables, self.size, self.violation_at = variables, len(variables), padded(len(variables))
         groups = np.array([_GROUPS.get(kind, _PERMUTATION) for kind in variables.types.tolist()])
-        groups[variables.is_log] = _REAL  # A whole number's logarithm is rounded only as a design.
+        groups[variables.is_log & (groups == _WHOLE)] = _LOG_WHOLE
         self._order = np.argsort(groups, kind="stable")
         self.columns = np.argsort(self._order)
-        ends = np.bincount(groups, minlength=4).cumsum().tolist()
-        self.reals, self.numbers, self.outside_permutations = ends[:_PERMUTATION]
+        ends = np.bincount(groups, minlength=5).cumsum().tolist()
+        self.reals, self.logarithms, self.numbers, self.outside_permutations = ends[:_PERMUTATION]
         sizes = [columns.stop - columns.start for columns in variables.permutations]
         self.orders = np.cumsum([self.outside_permutations, *sizes])
         self.lower, self.upper = variables.search_lower[self._order], variables.search_upper[self._order]

@@ -29,7 +29,8 @@ class NumberOperators(NamedTuple):
     bounds: Floats  # the lower and the upper ones, padded like the genes
     state: Array
     reals: int
-    end: int  # of the whole numbers, which follow the reals
+    logarithms: int  # Those of whole numbers follow the reals, up to here.
+    end: int  # of the other whole numbers
     crossover: int
     spread: float  # SBX's distribution index, DE's scale F, or blend's α
     de_rate: float
@@ -126,6 +127,22 @@ def _polynomial_shift(draw: float, position: float, index: float) -> float:
     )
 
 
+@step(forceinline=False)
+def _round(
+    operators: NumberOperators, child: Floats, gene: np.uint64, before: float, least_step: float
+) -> None:
+    """Where rounding would lead back to `before`, take the step. At a bound, it goes the other way."""
+    value, lower, upper = child[gene], operators.bounds[0, gene], operators.bounds[1, gene]
+    is_logarithm = gene < uint64(operators.logarithms)
+    if is_logarithm:
+        value, before, lower, upper = math.exp(value), math.exp(before), math.exp(lower), math.exp(upper)
+    lower, upper = np.rint(lower + 0.5), np.rint(upper - 0.5)
+    value = min(max(np.rint(value), lower), upper)
+    if value == np.rint(before):
+        value += least_step if lower <= value + least_step <= upper else -least_step * (lower < upper)
+    child[gene] = math.log(value) if is_logarithm else value + 0.0
+
+
 @step
 def _mutate_gene(operators: NumberOperators, child: Floats, gene: np.uint64) -> None:
     state, before = operators.state, child[gene]
@@ -139,9 +156,9 @@ def _mutate_gene(operators: NumberOperators, child: Floats, gene: np.uint64) -> 
             normal(state) if operators.mutation == _GAUSSIAN else 2 * uniform(state) - 1
         )
     shift *= upper - lower
-    if gene >= uint64(operators.reals) and abs(shift) < 1:  # Rounding would mostly undo it.
-        shift = math.copysign(1.0, shift)
     child[gene] = _repaired(operators.repair, state, before + shift, before, lower, upper)
+    if gene >= uint64(operators.reals):
+        _round(operators, child, gene, before, math.copysign(1.0, shift))
 
 
 @step
@@ -155,13 +172,6 @@ def _mutate(operators: NumberOperators, child: Floats) -> None:
                 genes &= genes - 1
 
 
-@step
-def _round(operators: NumberOperators, child: Floats) -> None:
-    for gene in range(operators.reals, operators.end):
-        lower, upper = operators.bounds[0, gene] + 0.5, operators.bounds[1, gene] - 0.5
-        child[gene] = np.rint(min(max(child[gene], lower), upper)) + 0.0
-
-
 @kernel(allocates=False)
 def vary_numbers(operators: NumberOperators, rows: Floats, matings: Array) -> int:
     """It may overwrite the genes that follow the numbers, so it comes first."""
@@ -169,7 +179,7 @@ def vary_numbers(operators: NumberOperators, rows: Floats, matings: Array) -> in
         _cross(operators, rows, mating)
     for mating in matings:
         child, operators.state[0] = rows[mating["child"]], mating["mutation_seed"]
-        _round(operators, child)
+        for gene in range(uint64(operators.reals), uint64(operators.end)):
+            _round(operators, child, gene, child[gene], 0.0)
         _mutate(operators, child)
-        _round(operators, child)
     return 0

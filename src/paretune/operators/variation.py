@@ -157,6 +157,7 @@ class Variation(Settings):
             bounds,
             state,
             genotype.reals,
+            genotype.logarithms,
             end,
             crossover=real.CROSSOVERS.index(self.real_crossover),
             spread=spreads.get(self.real_crossover, self.crossover_index),

@@ -79,7 +79,9 @@ class Optimiser(Component):
             evaluations: The budget.
             seed: The same one always gives the same front.
         """
-        self.check(problem, evaluations)
+        if not evaluations >= 1 or evaluations % 1:
+            raise InputError(f"evaluations={evaluations} must be a whole number from 1.")
+        self.check(problem, evaluations := int(evaluations))
         seed_global_generators(seed)
         return self.drive(Loop(problem, evaluations), seed)
 

@@ -9,7 +9,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError
 
 from paretune.core.arrays import Array
 from paretune.core.variables import Variable, Variables
@@ -98,6 +97,6 @@ def native_function(
         try:
             kernel = _compiled(function, variables, columns, outputs)
             slot.append(kernel and native(kernel))
-        except NumbaError:
+        except Exception:  # numba refuses some functions, such as those of keywords alone, with plain errors.
             slot.append(None)
     return slot[0]

@@ -66,7 +66,7 @@ def build_named(name: str, options: dict[str, Any]) -> Any:
         if "not found" in str(error):
             return None
         raise InputError(f"pymoo cannot build {name} with the options {options}: {error}") from error
-    if problem and "dtlz" in name and problem.n_var < problem.n_obj:
+    if problem and re.search("dtlz|zdt", name) and problem.n_var < problem.n_obj:
         raise InputError(f"{name} with {problem.n_obj} objectives needs a 'dimension' of at least as many.")
     return problem
 

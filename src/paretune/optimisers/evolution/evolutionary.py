@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from pydantic import field_validator
+
 from paretune.core.arrays import Floats
 from paretune.core.digests import digest, file_digest
 from paretune.core.errors import InputError
@@ -46,13 +48,25 @@ class Evolutionary(Optimiser, Variation, Sampling):
         None
     )
 
+    @field_validator("initial", mode="before")
+    @classmethod
+    def _as_plain_data(cls, given: Any) -> Any:
+        """A DataFrame or an array becomes a list, which can be logged."""
+        if hasattr(given, "columns"):
+            return given.to_dict("records")
+        return given.tolist() if hasattr(given, "tolist") else given
+
     @classmethod
     def checked(cls, values: Mapping[str, Any], prefix: str) -> Self:
         try:
             return super().checked(values, prefix)
         except InputError as error:
-            name = cls.__module__.rpartition(".")[2]
-            if name not in ("nsga2", "nsga3", "rvea", "sms_emoa") or values.keys() <= cls.model_fields.keys():
+            name, strange = cls.__module__.rpartition(".")[2], values.keys() - cls.model_fields.keys()
+            if parts := strange & {*Selection.model_fields, *Survival.model_fields}:
+                raise InputError(
+                    f"{cls.__name__} has no key '{min(parts)}'. optimiser=moea has all parts."
+                ) from None
+            if name not in ("nsga2", "nsga3", "rvea", "sms_emoa") or not strange:
                 raise
             raise InputError(
                 f"{error} pymoo's own keys need optimiser=pymoo optimiser.algorithm={name}."
@@ -82,7 +96,7 @@ class Evolutionary(Optimiser, Variation, Sampling):
         given = initial_designs(self.initial, problem)
         if len(given) > self.population:
             raise InputError(
-                f"optimiser.initial has {len(given)} designs, more than population={self.population}."
+                f"optimiser.initial has {len(given)} designs. Give fewer, or raise optimiser.population to that."
             )
         designs[: len(given)] = given[:count]
         return designs

@@ -61,12 +61,16 @@ def in_words(keys: Mapping[str, Any], inert: set[str]) -> str:
         f"starts {{population}} members from {_SAMPLING[keys['sampling']]}",
         f"breeds {children} at a time from parents chosen {selection}",
         f"crosses {{crossover:.0%}} of them by {crossovers}",
-        f"mutates {{mutation:.0%}} by {mutations}",
+        f"mutates {{mutation:.0%}} by {mutations}"
+        + ", in about {mutated_genes:.2g} of the variables" * ("mutated_genes" not in inert),
         *[f"keeps to the bounds by {_REPAIR[keys['repair']]}"] * ("repair" not in inert),
         f"chooses survivors {_SURVIVAL[keys['survival']]}",
     ]
+    clauses[-1] += ", with objectives scaled by their ranges" * (is_decomposed and keys["normalise"])
     if keys["lenient_until"] and not is_decomposed and "lenient_until" not in inert:
         clauses.append("forgives small violations for {lenient_until:.0%} of the run")
     if keys["archive"] != "none":
         clauses.append(f"returns an archive of {{archive_size}}, thinned by {_THINNING[keys['archive']]}")
-    return f"{'; '.join(clauses[:-1])}; and {clauses[-1]}".format_map(keys)
+    return f"{'; '.join(clauses[:-1])}; and {clauses[-1]}".format_map(
+        {**keys, "neighbours": min(keys["neighbours"], keys["population"])}
+    )
