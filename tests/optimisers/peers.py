@@ -96,7 +96,7 @@ def pymoos_front(name, problem, population, evaluations, seed):
         operators["mutation"] = BitflipMutation(prob=mutation)
     elif kind == "permutation":
         operators = {"sampling": PermutationRandomSampling(), "crossover": OrderCrossover(prob=crossover)}
-        operators["mutation"] = InversionMutation(prob=mutation)
+        operators["mutation"] = InversionMutation(prob=mutation**0.5)  # It draws against this twice.
     elif name == "moead":
         operators = {"crossover": SBX(prob=1.0, eta=20), "mutation": PM(prob=1.0, eta=20)}
     if name == "moead":

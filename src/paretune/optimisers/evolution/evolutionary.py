@@ -96,7 +96,7 @@ class Evolutionary(Optimiser, Variation, Sampling):
         given = initial_designs(self.initial, problem)
         if len(given) > self.population:
             raise InputError(
-                f"optimiser.initial has {len(given)} designs. Give fewer, or raise optimiser.population to that."
+                f"optimiser.initial has {len(given)} designs. Give fewer, or raise the population."
             )
         designs[: len(given)] = given[:count]
         return designs
