@@ -1,6 +1,6 @@
 """The designs behind fronts, by name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,66 +8,115 @@ import pandas as pd
 from paretune.core.digests import digest
 from paretune.core.front import Front
 from paretune.core.problem import Problem
+from paretune.indicators.knee import knee_of
 from paretune.io.paths import file_name
 from paretune.rating.contest import Contest
+from paretune.report.cells import cell_text
+from paretune.report.explorer import BestDesigns
 from paretune.workspace.outcome import Outcome
 from paretune.workspace.output import Output
 
 Designs = tuple[Problem, list[object], Front]
+_ORDER_COLUMNS = ["problem", "choice", "costs", "position", "unit", "stubs"]
+
+
+def _fronts_by_run(contest: Contest, problem: Problem) -> dict[object, Front]:
+    runs = contest.runs[problem.name, contest.players[0]].items()
+    return {run: played.front for run, played in runs if played.front and len(played.front.objectives)}
+
+
+def _stacked(fronts: Mapping[object, Front]) -> tuple[list[object], Front]:
+    runs = [run for run, front in fronts.items() for _ in front.objectives]
+    return runs, Front(*map(np.vstack, zip(*fronts.values(), strict=True)))
 
 
 def designs_of(contest: Contest) -> Iterator[Designs]:
     """Each problem with the rows of all its runs whose designs are known, and the run of each row."""
     for problem in (scorer.problem for scorer in contest.scorers):
         fronts = {
-            run: played.front
-            for run, played in contest.runs[problem.name, contest.players[0]].items()
-            if played.front
-            and played.front.solutions.size
-            and played.front.solutions.shape[1] == len(problem.variables)
+            run: front
+            for run, front in _fronts_by_run(contest, problem).items()
+            if front.solutions.size and front.solutions.shape[1] == len(problem.variables)
         }
         if fronts:
-            runs = [run for run, front in fronts.items() for _ in front.objectives]
-            yield problem, runs, Front(*map(np.vstack, zip(*fronts.values(), strict=True)))
+            yield problem, *_stacked(fronts)
 
 
-def write_designs(output: Output, designs: Iterable[Designs]) -> dict[str, pd.DataFrame]:
+def _design_files(designs: Iterable[Designs]) -> dict[str, str]:
+    """The stem of each problem's table. Some file systems take names that differ only in case for one."""
+    files, taken = {}, set()
+    for problem, _, _ in designs:
+        name = file_name(problem.name)
+        taken.add((name := f"{name}-{digest(problem.name)[:6]}" if name.lower() in taken else name).lower())
+        files[problem.name] = f"designs/{name}"
+    return files
+
+
+def write_designs(output: Output, designs: Sequence[Designs]) -> dict[str, pd.DataFrame]:
     """Write designs/<problem>.csv. In the tables that are returned, a vector is a list and not text."""
-    tables, taken = {}, set()
+    tables, files = {}, _design_files(designs)
     for problem, runs, (objectives, solutions, constraints) in designs:
         values = dict(zip(problem.objective_names, problem.as_shown(objectives).T, strict=True))
         values |= zip(problem.constraint_names, constraints.T, strict=False)
-        name = file_name(problem.name)
-        taken.add((name := f"{name}-{digest(problem.name)[:6]}" if name.lower() in taken else name).lower())
         table = pd.DataFrame({"run": runs} | problem.variables.cells(solutions) | values)
-        output.table(f"designs/{name}", table)
+        output.table(files[problem.name], table)
         is_named = problem.variables.named
         tables[problem.name] = table.assign(**problem.variables.lists(solutions)) if is_named else table
     return tables
 
 
+def best_designs(contest: Contest, designs: Sequence[Designs]) -> Iterator[BestDesigns]:
+    """Each problem's front over all runs. Where no run gave its designs, it has only objectives."""
+    known, files = {one[0].name: one[1:] for one in designs}, _design_files(designs)
+    for problem in (scorer.problem for scorer in contest.scorers):
+        if problem.name in known:
+            runs, found = known[problem.name]
+        elif fronts := _fronts_by_run(contest, problem):
+            runs, found = _stacked({run: Front.of(front.objectives) for run, front in fronts.items()})
+        else:
+            continue
+        rows = Front.of(found.objectives, np.arange(len(runs))).solutions
+        front = Front(*(part[rows] for part in found))
+        file = f"{files[problem.name]}.csv" if problem.name in files else ""
+        yield BestDesigns(problem, front, knee_of(front.objectives), np.array(runs)[rows], file, rows + 2)
+
+
 def write_test_orders(output: Output, fronts: Iterable[tuple[Problem, Front]]) -> pd.DataFrame:
     """Write orders.csv for the test-order problems among these. Each point of a front is one choice."""
     rows = [row for problem, front in fronts for row in problem.order_rows(front)]
-    table = pd.DataFrame(rows, columns=["problem", "choice", "costs", "position", "unit", "stubs"])
+    table = pd.DataFrame(rows, columns=_ORDER_COLUMNS)
     if rows:
         output.table("orders", table)
     return table
 
 
-def show_middle_choice(outcome: Outcome, orders: pd.DataFrame) -> None:
-    """The terminal shows a whole order in place of the overview. `orders` are of one problem."""
-    if orders.empty:
+def knee_sentence(best: BestDesigns) -> str:
+    """For the finding of a job with one problem."""
+    problem, row, count = best.problem, best.knee.row, len(best.front.objectives)
+    values = zip(problem.objective_names, problem.as_shown(best.front.objectives[row]), strict=False)
+    which = "The knee" if best.knee.bulges else "The most balanced"
+    which = f"{which} of its {count} best designs" if count > 1 else "Its one best design"
+    has = f" has {_some([f'{name}={cell_text(value)}' for name, value in values], 6)}"
+    place = f", and is on line {best.lines[row]} of {best.file}" if best.file else ""
+    return f" {which}{has}{place}." if problem.objective_names else ""
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    return ", ".join(
+        names if len(names) <= most else [*names[: most - 1], f"and {len(names) - most + 1} more"]
+    )
+
+
+def show_knee_order(outcome: Outcome, problem: Problem, front: Front) -> None:
+    """For a test order, the terminal shows the whole order at the front's knee in place of the overview."""
+    row = knee_of(front.objectives).row
+    shown = pd.DataFrame(problem.order_rows(Front(*(part[[row]] for part in front))), columns=_ORDER_COLUMNS)
+    if shown.empty:
         return
-    choices = orders.choice.unique()
-    shown = orders[orders.choice == choices[len(choices) // 2]]
-    stubs = [
-        names if len(names) < 4 else [*names[:2], f"and {len(names) - 2} more"]
-        for names in shown.stubs.str.split(", ")
-    ]
-    outcome.overview = shown[["position", "unit"]].assign(stubs=list(map(", ".join, stubs)))
+    stubs = [_some(names, 3) for names in shown.stubs.str.split(", ")]
+    outcome.overview = shown[["position", "unit"]].assign(stubs=stubs)
     outcome.whole_overview = True
     outcome.finding += (
-        f" Above is choice {shown.choice.iloc[0]} of {choices.max()}, with costs {shown.costs.iloc[0]}; "
+        f" Above is choice {row + 1} of {len(front.objectives)}, at the knee, with costs {shown.costs[0]}; "
         "orders.csv has them all."
     )

@@ -10,7 +10,7 @@ from paretune.core.errors import InputError
 from paretune.core.settings import key
 from paretune.jobs.command import job_command
 from paretune.jobs.config import JobConfig, Problems
-from paretune.jobs.designs import show_middle_choice, write_test_orders
+from paretune.jobs.designs import show_knee_order, write_test_orders
 from paretune.jobs.job import Job
 from paretune.rating.contest import fronts_table
 from paretune.report.cells import counted
@@ -70,8 +70,8 @@ def front(job: Job, config: FrontConfig) -> Fronts:
         finding += (
             f" Not proven within {config.seconds:g} s, and so only the best found: {', '.join(unproven)}."
         )
-    job.output.report(lambda: front_report(finding, summary, fronts, orders))
+    job.output.report(lambda: front_report(finding, summary, fronts, orders, chosen))
     outcome = Fronts(finding=finding, overview=summary, fronts=fronts, orders=orders)
-    if len(chosen) == 1:
-        show_middle_choice(outcome, orders)
+    if len(chosen) == 1 and len(orders):
+        show_knee_order(outcome, chosen[0], found[0][1].front)
     return outcome

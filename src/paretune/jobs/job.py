@@ -15,6 +15,7 @@ from paretune.io.paths import expanded
 from paretune.io.secrets import redact, runnable
 from paretune.jobs.config import JobConfig
 from paretune.jobs.resolver import Resolver
+from paretune.jobs.what_was_run import what_was_run
 from paretune.runs.dry_run import DryRunner
 from paretune.runs.executors.executor import Executor, Pool
 from paretune.runs.progress import Progress
@@ -22,6 +23,7 @@ from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
 from paretune.tracking.location import Location
 from paretune.tracking.tracker import Tracker
+from paretune.workspace.failures import Failures
 from paretune.workspace.folder import job_identity, new_folder
 from paretune.workspace.outcome import Outcome
 from paretune.workspace.output import Output
@@ -77,6 +79,9 @@ class Job:
         self._identity = job_identity(logged)
         self.output = self._open_output(logged)
         self.runner = self._new_runner(Progress(self.command.replace("_", "-"), runs))
+        files = list(self.resolver.inputs.files)
+        self.output.setup = what_was_run(self.config, logged, self.resolver.problem_sets, files)
+        self.output.failures = lambda: Failures.of(self.runner).sentence()
 
     def _open_output(self, logged: dict[str, Any]) -> Output:
         if self.config.dry_run:
@@ -102,8 +107,8 @@ class Job:
 
     def finish(self, outcome: Outcome) -> None:
         self.runner.close()
-        if failures := len(self.runner.failures):
-            log.warning("%d of the runs or evaluations failed; failures.csv says why.", failures)
+        if failures := self.output.failures():
+            log.warning("%s", failures)
         if self._recorder:
             self._recorder.close(outcome, self.runner)
         if self.runner.stopped_after is None:  # A search that ran out of time can go on.

@@ -1,7 +1,7 @@
 """paretune landscape: surrogate-assisted runs, with the features of what they see on the way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Annotated, Any
 
@@ -22,7 +22,6 @@ from paretune.landscapes.features import MOST_POINTS
 from paretune.landscapes.observation import Plan, Sampling, static_task
 from paretune.landscapes.observed_tables import Observed
 from paretune.report.landscape import landscape_report
-from paretune.report.switches import switches_section
 from paretune.runs.optimiser_runs import Player, Run, known_fronts, run_task
 from paretune.runs.task import Failure, Task
 from paretune.workspace.outcome import Outcome
@@ -165,9 +164,8 @@ def landscape(job: Job, config: LandscapeConfig) -> Landscape:
     for name, table in (tables | {"corners": observed_tables.corners_table(chosen, corners)}).items():
         job.output.table(name, table)
     _write_samples(job, observed)
-    report = landscape_report(tables["features"], progress, players[0].optimiser.settings()["infill"])
-    if len(tables["switches"]):
-        report = replace(report, sections=[*report.sections, switches_section(tables["switches"], progress)])
+    infill = players[0].optimiser.settings()["infill"]
+    report = landscape_report(tables["features"], progress, infill, tables["switches"])
     job.output.report(lambda: report)
     _log_children(job, players, tables)
     final = progress[progress["evaluations"] == evaluations].groupby(["surrogate", "problem"], sort=False)

@@ -8,11 +8,19 @@ from pydantic import SkipValidation
 
 from paretune.core.settings import key
 from paretune.jobs.command import job_command
-from paretune.jobs.designs import designs_of, show_middle_choice, write_designs, write_test_orders
+from paretune.jobs.designs import (
+    best_designs,
+    designs_of,
+    knee_sentence,
+    show_knee_order,
+    write_designs,
+    write_test_orders,
+)
 from paretune.jobs.job import Job
 from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
 from paretune.report.cells import counted
 from paretune.report.contest import solve_report
+from paretune.report.solve import with_explorer
 from paretune.runs.optimiser_runs import Player
 from paretune.workspace.outcome import Outcome
 
@@ -74,8 +82,11 @@ def solve(job: Job, config: SolveConfig) -> Solved:
         .reset_index()
     )
     finding = f"{player.name} made {counted(config.runs, 'run')} on {counted(len(problems), 'problem')}."
+    best = list(best_designs(contest, found))
+    only = best[0] if len(best) == len(problems) == 1 else None
+    finding += knee_sentence(only) if only and orders.empty else ""
     finding += tables.caveats
-    job.output.report(lambda: solve_report(finding, medians, tables, orders))
+    job.output.report(lambda: with_explorer(solve_report(finding, medians, tables, orders), best))
     outcome = Solved(
         finding=finding,
         overview=medians,
@@ -84,6 +95,6 @@ def solve(job: Job, config: SolveConfig) -> Solved:
         orders=orders,
         designs=designs,
     )
-    if len(problems) == 1:
-        show_middle_choice(outcome, orders)
+    if only and len(orders):
+        show_knee_order(outcome, only.problem, only.front)
     return outcome

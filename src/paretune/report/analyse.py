@@ -82,7 +82,11 @@ def _surrogate_section(tests: pd.DataFrame, counts: pd.DataFrame, alpha: float) 
     )
     items: list[Chart | Gap | Table] = [*_verdict_charts("true_surrogate", tests)]
     if items:
-        caption = "Features that were tested at every checkpoint, and that differ at all of them or at none."
+        caption = (
+            "How many features were tested at each of a surrogate's checkpoints, and differ at all of "
+            "them or at none. "
+            "Counts over different numbers of checkpoints don't compare."
+        )
         items.insert(0, Table("differences", caption, counts.drop(columns="comparison")))
     effects = {
         "correlation": "Spearman's correlation of the true and the surrogate feature, over the problems.",
@@ -120,6 +124,12 @@ def _maps_section(study: Study, embedding: pd.DataFrame) -> Section:
     return Section("Maps", text, charts)
 
 
+def _at_each(checkpoints: int) -> str:
+    return {1: "at the only checkpoint", 2: "at both checkpoints"}.get(
+        checkpoints, f"at all {checkpoints} checkpoints"
+    )
+
+
 def _finding(study: Study, counts: pd.DataFrame) -> str:
     tested = counts[counts["tested"] > 0]
     problems = counted(len(study.problems), "problem")
@@ -129,19 +139,22 @@ def _finding(study: Study, counts: pd.DataFrame) -> str:
             "why."
         )
     parts = [
-        f"{row.always_different} of {row.tested} features differ between static and temporal samples"
+        f"{row.always_different} of {row.tested} features differ between static and temporal samples "
+        f"{_at_each(row.checkpoints)}"
         for row in tested[tested["comparison"] == STATIC_TEMPORAL].itertuples()
     ]
     paired = tested[tested["comparison"] == TRUE_SURROGATE].sort_values("always_different", kind="stable")
-    ends = dict.fromkeys(
-        f"{row.always_different} of {row.tested} ({row.surrogate})"
-        for row in paired.iloc[[0, -1] if len(paired) else []].itertuples()
-    )
-    if ends:
-        parts.append(
-            f"{' to '.join(ends)}{'' if parts else ' features'} differ between true and surrogate landscapes"
+    # Differing at every checkpoint is easier with fewer of them, so only like is compared with like.
+    for checkpoints, alike in reversed(list(paired.groupby("checkpoints"))):
+        ends = dict.fromkeys(
+            f"{row.always_different} of {row.tested} ({row.surrogate})"
+            for row in alike.iloc[[0, -1]].itertuples()
         )
-    return f"On {problems} and at every checkpoint, {', and '.join(parts)}."
+        parts.append(
+            f"{' to '.join(ends)} features differ between true and surrogate landscapes "
+            f"{_at_each(checkpoints)}"
+        )
+    return f"On {problems}, {'. '.join(parts)}."
 
 
 def analyse_report(study: Study, tests: pd.DataFrame, embedding: pd.DataFrame, alpha: float) -> Report:

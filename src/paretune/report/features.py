@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.core.arrays import Floats
+from paretune.report.feature_meanings import FEATURE_MEANINGS
 from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import COLOURS, GREY, MOST_VECTOR_POINTS, Look, add_legend, new_figure
 
@@ -29,6 +30,7 @@ def features_report(features: dict[str, float], values: Floats, objectives: list
     )
     undefined = [name for name, value in features.items() if np.isnan(value)]
     table = pd.DataFrame(features.items(), columns=["feature", "value"])
+    table["meaning"] = table["feature"].map(FEATURE_MEANINGS)
     sections = [
         Section("Sample", items=[_sample_chart(values, objectives)]),
         Section(

@@ -11,6 +11,7 @@ import platformdirs
 from fontTools import subset
 from matplotlib import font_manager
 
+_COMMON = string.printable + "−…²"
 _USUAL, _EXCERPT = "DejaVu Sans", "DejaVu Sans, common characters"
 # Matplotlib's own font has no Chinese, Japanese or Korean. These come with Linux, Windows and macOS.
 _WIDER = ("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Microsoft YaHei", "Arial Unicode MS")
@@ -22,7 +23,7 @@ def _excerpt() -> Path:
     if not path.exists():
         options = subset.Options(legacy_kern=True, drop_tables=["FFTM", "GDEF", "GPOS", "GSUB", "MATH"])
         subsetter, draft = subset.Subsetter(options), path.with_suffix(f".{uuid.uuid4().hex}")
-        subsetter.populate(text=string.printable + "−…²")
+        subsetter.populate(text=_COMMON)
         with subset.load_font(Path(mpl.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), options) as font:
             subsetter.subset(font)
             font.save(draft)
@@ -30,8 +31,13 @@ def _excerpt() -> Path:
     return path
 
 
+def fonts_for(text: str) -> list[str]:
+    """Each further font is looked up again whenever the text is measured or drawn."""
+    return _font_names()[:1] if set(text) <= set(_COMMON) else _font_names()
+
+
 @cache
-def font_names() -> list[str]:
+def _font_names() -> list[str]:
     fonts = font_manager.fontManager.ttflist
     with suppress(OSError):
         fonts.append(

@@ -38,7 +38,7 @@ def heat_map(
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=90)
     axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
     axes.set(xlim=(0, len(columns)), ylim=(len(rows), 0))
-    axes.tick_params(length=0)
+    axes.tick_params(length=0, left=False, bottom=False)
     axes.spines[:].set_visible(False)
     if scale:
         add_colour_bar(figure, mesh, axes, scale, pad=0.015, aspect=max(12, len(rows) * 1.4))

@@ -7,6 +7,7 @@ from paretune.report.cells import cell_text, counted
 from paretune.report.courses import courses_chart, fit_axes, surrogate_looks
 from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import add_legend, new_panels
+from paretune.report.switches import switches_section
 
 _FEATURES_SHOWN = ("f_cor", "nd_n", "plo_n", "length_aws", "dist_x_avg", "dist_f_cor_neig")
 _INFILLS = {
@@ -85,8 +86,10 @@ def _performance_section(study: Study, standings: pd.DataFrame) -> Section:
     )
 
 
-def landscape_report(features: pd.DataFrame, performance: pd.DataFrame, infill: str) -> Report:
-    """From the tables features.csv and performance.csv. Only `features` may be empty."""
+def landscape_report(
+    features: pd.DataFrame, performance: pd.DataFrame, infill: str, switches: pd.DataFrame | None = None
+) -> Report:
+    """From the tables features.csv, progress.csv and switches.csv. Only `performance` must have rows."""
     study = Study.of(features, performance)
     standings = _standings(study)
     sections = [_performance_section(study, standings)]
@@ -94,6 +97,8 @@ def landscape_report(features: pd.DataFrame, performance: pd.DataFrame, infill: 
     if shown and study.checkpoints():
         text = "paretune analyse tests and maps the features. paretune predict models performance from them."
         sections.append(Section("Landscapes", text, [courses_chart(study, shown, columns=3)]))
+    if switches is not None and len(switches):
+        sections.append(switches_section(switches, performance, list(surrogate_looks(study))))
     finding = _finding(standings, study.performance["problem"].nunique())
     finding += f" Every search chose its points by the infill {infill}: {_INFILLS[infill]}."
     return Report("Surrogate-assisted search", finding, sections)

@@ -2,22 +2,26 @@
 
 import base64
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec
 
 import jinja2
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from paretune.report.cells import numeric_columns, text_rows
+from paretune.report.explorer import Explorer, explorer_data, plotly_script
+from paretune.report.glossary import terms_in
 from paretune.report.images import save_figure
 from paretune.report.latex import latex_table
 
 ROWS_SHOWN = 100
+_LONGEST_UNBROKEN = 32  # characters of a cell
 Given = ParamSpec("Given")
 
 
@@ -78,13 +82,16 @@ class Table:
     latex: str | None = None
 
 
+Item = Chart | Gap | Table | Explorer
+
+
 @dataclass(frozen=True)
 class Section:
     """A heading, plain text with blank lines between its paragraphs, and then charts and tables."""
 
     title: str
     text: str = ""
-    items: Sequence[Chart | Gap | Table] = ()
+    items: Sequence[Item] = ()
 
 
 @dataclass(frozen=True)
@@ -97,35 +104,50 @@ class Report:
 def _save_chart(chart: Chart, out: Path) -> dict[str, Any]:
     png = out / "figures" / f"{chart.name}.png"
     png.parent.mkdir(exist_ok=True)
-    save_figure(chart.figure, png, png.with_suffix(".pdf"))
-    return {"png": base64.b64encode(png.read_bytes()).decode(), "inches": chart.figure.get_figwidth()}
+    return {
+        "texts": [chart.caption, *save_figure(chart.figure, png, png.with_suffix(".pdf"))],
+        "png": base64.b64encode(png.read_bytes()).decode(),
+        "inches": chart.figure.get_figwidth(),
+    }
+
+
+def _column_kinds(frame: pd.DataFrame, rows: list[list[str]]) -> list[str]:
+    """The classes of page.css. The first column of text names the rows, and so stays in view."""
+    kinds = [
+        "number" if numeric else "long" if any(len(row[at]) > _LONGEST_UNBROKEN for row in rows) else "short"
+        for at, numeric in enumerate(numeric_columns(frame))
+    ]
+    key = 1 if kinds[:1] == ["number"] and kinds[1:2] not in ([], ["number"]) else 0
+    return [kind + " key" * (at == key) for at, kind in enumerate(kinds)]
 
 
 def _save_table(table: Table, out: Path) -> dict[str, Any]:
     tex = out / "tables" / f"{table.name}.tex"
     tex.parent.mkdir(exist_ok=True)
     tex.write_text(table.latex or latex_table(table.frame, table.caption), encoding="utf-8", newline="\n")
-    length = len(table.frame) - table.footer
+    header, length = list(map(str, table.frame.columns)), len(table.frame) - table.footer
+    shown = np.r_[: min(length, ROWS_SHOWN), length : len(table.frame)]
+    texts = text_rows(table.frame.iloc[shown])
     bold = np.zeros(table.frame.shape, bool) if table.bold is None else table.bold.to_numpy(bool)
-
-    def cells(rows: slice) -> list[list[tuple[str, bool]]]:
-        texts = text_rows(table.frame.iloc[rows])
-        return [list(zip(*row, strict=True)) for row in zip(texts, bold[rows], strict=True)]
-
+    rows = [list(zip(*row, strict=True)) for row in zip(texts, bold[shown], strict=True)]
     return {
-        "header": list(table.frame.columns),
-        "numeric": numeric_columns(table.frame),
-        "rows": cells(slice(min(length, ROWS_SHOWN))),
-        "totals": cells(slice(length, None)),
+        "texts": [table.caption, *header, *(cell for row in texts for cell in row)],
+        "header": header,
+        "kinds": _column_kinds(table.frame, texts),
+        "stacks": any(name.endswith("verdict") for name in header),
+        "rows": rows[: len(rows) - table.footer],
+        "totals": rows[len(rows) - table.footer :],
         "length": length,
         "whole": f"{table.name}.csv" if (out / f"{table.name}.csv").exists() else f"tables/{tex.name}",
     }
 
 
-def _save(item: Chart | Gap | Table, out: Path) -> tuple[Chart | Gap | Table, dict[str, Any]]:
+def _save(item: Item, out: Path) -> tuple[Item, dict[str, Any]]:
     if isinstance(item, Table):
         return item, _save_table(item, out)
     try:
+        if isinstance(item, Explorer):
+            return item, {"designs": explorer_data(item), "library": plotly_script()}
         return item, _save_chart(item, out) if isinstance(item, Chart) else {}
     except OSError:
         raise
@@ -133,18 +155,36 @@ def _save(item: Chart | Gap | Table, out: Path) -> tuple[Chart | Gap | Table, di
         return Gap.left_by(error), {}
 
 
-def write_report(report: Report, out: Path) -> None:
-    """Write report.html, figures/ and tables/ into `out`.
+def _asset(name: str) -> Markup:
+    return Markup(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
-    A long table is cut on the page, which points to `<name>.csv` if `out` holds that, or else to the LaTeX.
+
+@cache
+def _template() -> jinja2.Template:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.get_template("page.html.jinja", globals={"asset": _asset})
+
+
+def write_report(report: Report, out: Path, setup: Mapping[str, str] | None = None) -> None:
+    """Write report.html, figures/ and tables/. The page ends with the meanings of the terms that it uses.
+
+    Args:
+        report: What to show. A long table is cut, and points to `<name>.csv` if `out` holds that, or else to
+            its LaTeX.
+        out: The folder.
+        setup: What was run, as text by its label.
     """
     out.mkdir(parents=True, exist_ok=True)
-    shown = [[_save(item, out) for item in section.items] for section in report.sections]
-    template = jinja2.Template(
-        Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = template.render(report=report, sections=list(zip(report.sections, shown, strict=True)))
+    setup = setup or {}
+    sections = [(section, [_save(item, out) for item in section.items]) for section in report.sections]
+    texts = [report.finding, *setup.values()]
+    for section, items in sections:
+        texts += [
+            section.title,
+            section.text,
+            *(text for _, shown in items for text in shown.get("texts", ())),
+        ]
+    page = _template().render(report=report, setup=setup, sections=sections, terms=terms_in("\n".join(texts)))
     (out / "report.html").write_text(page, encoding="utf-8", newline="\n")

@@ -1,5 +1,7 @@
 """Which model of an adaptive surrogate was in charge when, beside the run's progress."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from paretune.report.page import Chart, Section, Table, dispensable
@@ -16,9 +18,10 @@ def reigns(switches: pd.DataFrame, evaluations: int) -> pd.DataFrame:
 
 
 @dispensable
-def _timeline(held: pd.DataFrame, progress: pd.DataFrame) -> Chart:
+def _timeline(held: pd.DataFrame, progress: pd.DataFrame, surrogates: Sequence[str]) -> Chart:
     runs = list(held.sort_values("run", kind="stable").groupby(_RUN, sort=False))[:RUNS_SHOWN]
-    series = {name: look._replace(marker="s") for name, look in looks(held["in_charge"]).items()}
+    every_look = looks([*surrogates, *held["in_charge"]])
+    series = {name: every_look[name]._replace(marker="s") for name in held["in_charge"].unique()}
     figure, grid = new_figure(len(runs), 3, height=0.9 + 1.3 * len(runs), squeeze=False, sharex=True)
     for panels, (keys, own) in zip(grid, runs, strict=True):
         course = progress[(progress[_RUN] == list(keys)).all(axis=1)]
@@ -45,8 +48,8 @@ def _timeline(held: pd.DataFrame, progress: pd.DataFrame) -> Chart:
     return Chart("switches", f"The first runs, at most {RUNS_SHOWN}. switches.csv has them all.", figure)
 
 
-def switches_section(switches: pd.DataFrame, progress: pd.DataFrame) -> Section:
-    """From the tables switches.csv and progress.csv."""
+def switches_section(switches: pd.DataFrame, progress: pd.DataFrame, surrogates: Sequence[str]) -> Section:
+    """From the tables switches.csv and progress.csv. `surrogates` keep the colours of this order."""
     held = reigns(switches, progress["evaluations"].max())
     lengths = held.groupby(["surrogate", "in_charge"], sort=False)["length"].sum()
     shares = (lengths / lengths.groupby("surrogate").transform("sum")).rename("share").reset_index()
@@ -54,5 +57,8 @@ def switches_section(switches: pd.DataFrame, progress: pd.DataFrame) -> Section:
         "Switches",
         "Each objective is predicted by the candidate that best ranked the recent points before it saw them. "
         "switches.csv gives every candidate's rank accuracy at each switch.",
-        [_timeline(held, progress), Table("in_charge", "Each model's share of the predictions.", shares)],
+        [
+            _timeline(held, progress, surrogates),
+            Table("in_charge", "Each model's share of the predictions.", shares),
+        ],
     )

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +26,8 @@ class Output:
     tracker: Tracker
     sweep: str | None = None
     has_report: bool = True
+    setup: Mapping[str, str] = field(default_factory=dict)  # what was run, for the page
+    failures: Callable[[], str] = str  # a sentence on what has failed so far
 
     def table(self, name: str, table: pd.DataFrame) -> None:
         write_table(table, self.folder / f"{name}.csv")
@@ -45,7 +47,9 @@ class Output:
             from paretune.report.page import write_report
 
             with self.extra("report.html"):
-                write_report(make(), self.folder)
+                report = make()
+                finding = f"{report.finding} {self.failures()}".strip()
+                write_report(replace(report, finding=finding), self.folder, self.setup)
 
     def log(self, metrics: Mapping[str, Any]) -> None:
         """Headline metrics of the job's own MLflow run."""

@@ -15,6 +15,7 @@ from paretune.io.tables import write_table
 from paretune.runs.runner import LedgerLine, Runner
 from paretune.tracking.tracker import Tracker
 from paretune.workspace import provenance
+from paretune.workspace.failures import Failures
 from paretune.workspace.folder import DIGESTS, OutFolder, digests_of
 from paretune.workspace.inputs import Inputs
 from paretune.workspace.outcome import Outcome
@@ -64,10 +65,12 @@ class Recorder:
             runner.executed,
             runner.reused,
         )
+        failures = Failures.of(runner)
         counts = {
             "runs_executed": runner.executed,
             "runs_reused": runner.reused,
-            "runs_failed": len(runner.failures),
+            "runs_failed": failures.runs,
+            "evaluations_failed": failures.evaluations,
         }
         run.log(counts)
         notes = {"finding": redact(outcome.finding), "stopped_after": runner.stopped_after}

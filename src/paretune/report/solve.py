@@ -1,0 +1,28 @@
+"""The section of `solve`'s report for choosing a design."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from paretune.indicators.knee import LEAST_BULGE
+from paretune.report.explorer import MOST_PROBLEMS, BestDesigns, Explorer
+from paretune.report.page import Report, Section
+
+
+def with_explorer(report: Report, problems: Sequence[BestDesigns]) -> Report:
+    """The report, with these problems' designs as its first section."""
+    if not problems:
+        return report
+    text = (
+        "These are the designs of all runs that no other dominates. Point at one to see it, and click to "
+        "keep it. Drag over a plot, or type a range, to filter them.\n\n"
+        "The star is the knee: with each objective scaled from 0 at its best to 1 at its worst on this "
+        f"front, it has the least sum. If no sum is below {1 - LEAST_BULGE:g}, it is the most balanced "
+        "design, whose worst scaled objective is least."
+    )
+    if any(best.front.constraints.size for best in problems):
+        text += " A constraint's margin is how far its value is below 0, so at 0 the design is on the limit."
+    if len(problems) > MOST_PROBLEMS:
+        text += f" Only the first {MOST_PROBLEMS} problems are here; designs/ has them all."
+    return replace(
+        report, sections=[Section("Choosing a design", text, [Explorer(problems)]), *report.sections]
+    )
