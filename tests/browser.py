@@ -33,7 +33,7 @@ def opened(path, width=1100):
     address, faults = Path(path).resolve().as_uri(), []
 
     def note_request(request):
-        if request.url != address and not request.url.startswith("data:"):
+        if request.url != address and not request.url.startswith(("data:", "blob:")):
             faults.append(f"request for {request.url}")
 
     executable = chromium()
@@ -53,6 +53,7 @@ def opened(path, width=1100):
             faults.append("the page is wider than the window")
         assert not faults, faults
         yield page
+        assert not faults, faults
 
 
 def check_page(path, screenshot=None):

@@ -19,8 +19,9 @@ def test_a_study_is_tested_mapped_and_reported():
     features.loc[2, "f_cor"] = None
     result = paretune.analyse(write_study("study", features, performance), SOME, epochs=100, out="out")
     assert result.finding == (
-        "On 20 problems and at every checkpoint, 1 of 3 features differ between static and temporal samples, "
-        "and 0 of 3 (_R&D<$>) to 1 of 2 (knn) differ between true and surrogate landscapes."
+        "On 20 problems, 1 of 3 features differ between static and temporal samples at both checkpoints. "
+        "1 of 2 (knn) features differ between true and surrogate landscapes at both checkpoints. "
+        "0 of 3 (_R&D<$>) features differ between true and surrogate landscapes at the only checkpoint."
     )
     assert len(pd.read_csv("out/tests.csv")) == 3 * (2 + 3)
     assert pd.read_csv("out/embedding.csv").groupby("map")["x"].count().tolist() == [20 * 4, 20 * 6]

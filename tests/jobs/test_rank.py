@@ -1,3 +1,5 @@
+import re
+
 import moocore
 import numpy as np
 import pandas as pd
@@ -82,4 +84,7 @@ def test_solve_and_front_agree_and_name_the_units(common_store):
     assert units == list(range(1, len(units) + 1))
     for job in (exact, solved):
         assert job.orders[job.orders.choice == 1].unit.nunique() == len(units)
-        assert "Test orders" in check_page(job.out / "report.html")
+        assert "Test orders" in (text := check_page(job.out / "report.html"))
+        choice = int(re.search(r"Above is choice (\d+)", job.finding)[1])
+        assert job.overview.unit.tolist() == job.orders.unit[job.orders.choice == choice].tolist()
+    assert f"Design {choice}, the knee" in text and "\n".join(solved.overview.unit) in text

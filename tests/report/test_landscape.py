@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from paretune.report.landscape import landscape_report
@@ -30,3 +31,18 @@ def test_no_hypervolume_is_explained():
     report = landscape_report(features[:0], performance.assign(hypervolume=np.nan, distance=np.nan), "gain")
     write_report(report, Path())
     assert "needs an ideal and a nadir" in report.finding
+
+
+def test_a_surrogate_keeps_its_colour_where_it_is_in_charge():
+    features, performance = made_up_tables(1, {"adaptive": (250,), "knn": (250,), "rbf": (250,)})
+    run = performance[performance.surrogate == "adaptive"].iloc[0][["problem", "surrogate", "run"]].to_dict()
+    switches = pd.DataFrame(run | {"objective": "f1", "evaluations": [0, 99], "in_charge": ["rbf", "idw"]})
+    first, *_, last = landscape_report(features, performance, "gain", switches).sections
+    progress, timeline = (
+        {
+            text.get_text(): line.get_color()
+            for text, line in zip(legend.texts, legend.get_lines(), strict=True)
+        }
+        for legend in (first.items[1].figure.legends[0], last.items[0].figure.legends[0])
+    )
+    assert timeline["rbf"] == progress["rbf"] and timeline["idw"] not in progress.values()

@@ -39,7 +39,7 @@ def test_users_text_stays_text_on_the_page_and_in_figures():
     assert {"1", "10", "1000"} <= {label.get_text() for label in figure.axes[0].get_xticklabels()}
     assert all(mpl.rcParams[key] == value for key, value in before.items() if key != "backend")
     with opened("out/report.html", width=400) as page:
-        assert page.locator("script").count() == 0
+        assert page.locator("script").count() == 1  # our own
         assert page.locator("p").all_inner_texts() == ["R&D wins.", NAMES[0], "Second."]
         assert page.locator("td:first-child").all_inner_texts() == NAMES
         assert page.locator("img").count() == 1

@@ -21,6 +21,8 @@ def _with_sets(runs: Sequence[Floats]) -> Floats:
 
 def _differences(left: Sequence[Floats], right: Sequence[Floats], pixels: int) -> Floats:
     """Between equally many runs, whose points are the numbers of pixels."""
+    # moocore fails where there is no difference at all, so there is one outside the picture.
+    left = [np.vstack([[-1, pixels + 1], left[0]]), *left[1:]]
     found = moocore.eafdiff(_with_sets(left), _with_sets(right), rectangles=True)
     x0, y0, x1, y1 = found[:, :4].clip(0, pixels).astype(int).T
     steps = np.zeros((pixels + 1, pixels + 1))

@@ -167,6 +167,7 @@
     ];
     const layout = {
       ...LAYOUT,
+      selectdirection: "d", // Otherwise a drag along one axis would select across all of them.
       xaxis: { range: [-0.5, axes.length - 0.5], visible: false },
       yaxis: { range: [-0.08, 1.08], visible: false },
       shapes: axes.map((_, x) => ({ type: "line", x0: x, x1: x, y0: 0, y1: 1, line: { color: "#666", width: 1 } })),
@@ -280,7 +281,7 @@
     listen("scatter", ({ x, y }) => (restrict(picked("across"), [...x]), restrict(picked("up"), [...y])));
     listen("parallel", ({ x, y }) =>
       [...filters.keys()].forEach((column, at) => {
-        const isCrossed = Math.min(...x) <= at && at <= Math.max(...x);
+        const isCrossed = Math.min(...x) - 0.2 <= at && at <= Math.max(...x) + 0.2;
         if (isCrossed) restrict(column, y.map(scale(column).value));
       }),
     );

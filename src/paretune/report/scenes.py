@@ -9,6 +9,7 @@ import pandas as pd
 
 from paretune.core.arrays import Floats
 from paretune.indicators.frame import Frame
+from paretune.report.style import shorten
 
 PROBLEMS_DRAWN = 9
 VIEW = 10.0  # times as far out as the reference, or as a typical run
@@ -76,7 +77,7 @@ def scenes_of(
             by_player.setdefault(player, []).append(points[rows[~np.isnan(points[rows, 0])]])
         runs, frame = {p: by_player[p] for p in players if p in by_player}, Frame.of_front(best)
         edge = _edge_of_view(frame, [run for own in runs.values() for run in own])
-        labels = [name[:24] for name in (objective_names or {}).get(problem) or names]
+        labels = [shorten(name, 24) for name in (objective_names or {}).get(problem) or names]
         scenes.append(
             Scene(problem, labels, signs, best, frame, runs, np.maximum(edge, frame.scale(best).max(axis=0)))
         )

@@ -47,10 +47,10 @@ def looks(names: Iterable[str]) -> dict[str, Look]:
     }
 
 
-def shorten(label: object) -> str:
+def shorten(label: object, longest: int = _LONGEST_LABEL) -> str:
     """A label that leaves room for the plot. The middle goes, since names often differ only at the end."""
-    text, half = str(label), _LONGEST_LABEL // 2
-    return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
+    text, half = str(label), longest // 2
+    return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"
 
 
 def new_figure(

@@ -13,13 +13,21 @@ from matplotlib.colors import Normalize
 
 from paretune.core.arrays import Floats
 from paretune.core.thinning import thinned_rows
+from paretune.report.cells import cell_text
 from paretune.report.page import Chart, dispensable
 from paretune.report.scenes import Scene
-from paretune.report.style import GREY, MOST_VECTOR_POINTS, SEQUENTIAL, WIDTH, add_colour_bar, new_figure
+from paretune.report.style import (
+    MOST_VECTOR_POINTS,
+    SEQUENTIAL,
+    WIDTH,
+    add_colour_bar,
+    new_figure,
+    shorten,
+)
 
 # From a unit cube to right, up and towards the reader, who looks down at the ideal from beyond the nadir.
 _CAMERA = np.array([[-0.707, -0.299, 0.641], [0.707, -0.299, 0.641], [0.0, 0.906, 0.423]])
-_CELL = np.array([2.05, -2.15])  # one view's size, in those units
+_CELL = np.array([2.05, -2.4])  # one view's size, in those units
 _COLUMNS, _POINTS_DRAWN, _REFERENCE_DRAWN = 3, 300, 200
 _LEAST_SCALE = 0.2  # The gaps between a reference's points must not look like a fault of a run.
 _AXES = np.eye(3)
@@ -36,15 +44,18 @@ def _draw_box(panel: Any, scene: Scene, origin: Floats, title: str) -> None:
     def write(place: Any, text: str, size: int = 7, **style: Any) -> None:
         panel.text(*(origin + place), text, size=size, in_layout=False, **{"ha": "center"} | style)
 
-    panel.add_collection(LineCollection(_EDGES @ _CAMERA[:, :2] + origin, colors=GREY, lw=0.5, zorder=0))
-    write((0, 1.0), title, 9, va="bottom")
+    lines = np.vstack([_EDGES, [(0 * axis, 1.15 * axis) for axis in _AXES]]) @ _CAMERA[:, :2] + origin
+    colours = ["#DDDDDD"] * len(_EDGES) + ["k"] * len(_AXES)
+    panel.add_collection(LineCollection(lines, colors=colours, lw=0.6, zorder=0))
+    write((0, 1.36), title, 9, va="bottom")
     ends = np.array(scene.corners()) * scene.signs
     names = [
-        f"{label}\n{best:.3g} to {worst:.3g}" for label, best, worst in zip(scene.labels, *ends, strict=True)
+        f"{label}\n{cell_text(best)} to {cell_text(worst)}"
+        for label, best, worst in zip(scene.labels, *ends, strict=True)
     ]
-    write((-0.62, -0.4), names[0], va="top")
-    write((0.62, -0.4), names[1], va="top")
-    write((-0.75, 0.15), names[2], rotation=90, rotation_mode="anchor", va="bottom")
+    write((-0.9, -0.4), names[0], ha="left", va="top")
+    write((0.9, -0.4), names[1], ha="right", va="top")
+    write((0, 1.07), names[2], va="bottom")
 
 
 @dispensable
@@ -53,12 +64,17 @@ def three_objectives_chart(scenes: Sequence[Scene]) -> Chart:
     views = [(scene, player) for scene in scenes for player in [*scene.runs] or [""]]
     most = max(len(scene.runs) for scene in scenes)
     columns = min(len(views), 4 if most == 4 else 2 if most == 2 else _COLUMNS)
-    rows, side = -(-len(views) // columns), min(WIDTH / columns, 3.2)
-    figure, panel = new_figure(width=max(side * columns, 4), height=side * rows * 1.05 + 0.6 * bool(most))
+    rows, side = -(-len(views) // columns), min(WIDTH / columns, 4.0)
+    figure, panel = new_figure(width=max(side * columns, 4), height=side * rows * 1.15 + 0.6 * bool(most))
     backdrop, dots = [], [np.empty((0, 4))]
     for at, (scene, player) in enumerate(views):
         origin = _CELL * (at % columns, at // columns)
-        _draw_box(panel, scene, origin, "\n".join(name[:24] for name in (scene.problem, player) if name))
+        _draw_box(
+            panel,
+            scene,
+            origin,
+            ", ".join(shorten(name, 36 // columns + 4) for name in (scene.problem, player) if name),
+        )
         low, reference = scene.frame.scale(scene.corners()[0]), scene.frame.scale(scene.reference)
         size = np.where(scene.edge > low, scene.edge - low, 1)
         shown = reference[thinned_rows(reference, _REFERENCE_DRAWN if player else 1000)]
@@ -71,7 +87,7 @@ def three_objectives_chart(scenes: Sequence[Scene]) -> Chart:
     right, up, depth, shortfall = np.vstack(dots).T
     many = len(views) * _POINTS_DRAWN > MOST_VECTOR_POINTS
     panel.plot(*np.vstack(backdrop).T, ".", color="#C4C4C4" if most else "k", ms=2, zorder=1, rasterized=many)
-    caption = "Three objectives in space. Each runs from its best value, in the far corner, to its worst."
+    caption = "Three objectives in space. Each axis runs from its best value, where they meet, to its worst."
     if most:
         order, scale = np.argsort(depth), Normalize(0, shortfall.max(initial=_LEAST_SCALE))
         coloured = panel.scatter(
@@ -80,11 +96,9 @@ def three_objectives_chart(scenes: Sequence[Scene]) -> Chart:
         label = "distance behind the reference, scaled"
         add_colour_bar(figure, coloured, panel, label, location="bottom", shrink=0.6, aspect=30, pad=0)
         caption += (
-            " Grey dots are the reference, and the others a player's median run in IGD+. A flat picture hides "
-            "how far a point lies behind the reference, so its colour shows that."
+            " Grey dots are the reference, and the others a player's median run in IGD+. A flat picture "
+            "hides how far a point lies behind the reference, so its colour shows that."
         )
-    panel.set(
-        xlim=(-1.1, _CELL[0] * columns - 1.1), ylim=(_CELL[1] * rows + 1.35, 1.35), xticks=[], yticks=[]
-    )
+    panel.set(xlim=(-1.1, _CELL[0] * columns - 1.1), ylim=(_CELL[1] * rows + 1.6, 1.6), xticks=[], yticks=[])
     panel.set_axis_off()
     return Chart("fronts_3d", caption, figure)
