@@ -40,4 +40,12 @@ def test_a_penalty_or_a_constant_does_not_move_the_knee():
     x = np.linspace(0.01, 1, 50)
     front = np.c_[x, 1 - x**0.5]
     assert knee_of(np.r_[front, [[0.00999, 1e12]]]) == knee_of(front) == knee_of(np.c_[front, 0 * x + 7])
+    flat_tail = np.c_[np.r_[x, 1.01], np.r_[(1.01 - x) ** 4, 1e-30]]
+    assert knee_of(flat_tail + np.array([1e9, 0])) == knee_of(flat_tail)
     assert knee_of(front[:1]).row == 0
+
+
+def test_stragglers_do_not_make_a_corner_the_knee_of_a_concave_front():
+    weights = np.r_[np.ones((1, 3)), np.eye(3) + 0.001, np.random.default_rng(0).random((50, 3))]
+    front = np.r_[weights / np.linalg.norm(weights, axis=1)[:, None], 1.2 * np.eye(3)]
+    assert knee_of(front) == (0, False)

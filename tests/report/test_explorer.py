@@ -134,6 +134,8 @@ def test_a_design_is_chosen_in_the_browser(common_store, module):
         ends = [float(box.input_value()) for box in page.locator("#filters input").all()]
         assert ends == pytest.approx([15, 80, 2, 17], rel=0.05)
         passing(page, best.cost.between(*ends[:2]) & best["head"].between(*ends[2:]))
+        page.check("#zoom")
+        assert page.eval_on_selector("#scatter", "plot => plot._fullLayout.xaxis.range[1]") < last.cost
         page.get_by_label("cost at most").fill("-1")
         assert "No design passes" in page.inner_text("#design")
 

@@ -41,7 +41,7 @@ def test_a_run_behind_the_front_in_space_is_coloured_by_how_far():
     _, chart = front_charts(fronts, ["on", "behind"], table("best", corners * signs), {"p": [1]})
     (panel, _) = chart.figure.axes
     assert sorted(panel.collections[-1].get_array()) == [0, 0, 0, 0.5, 0.5, 0.5]
-    assert {"p, behind", "f2\n0 to -1.5"} <= {text.get_text() for text in panel.texts}
+    assert {"p\nbehind", "f2\n0 to\n-1.5"} <= {text.get_text() for text in panel.texts}
 
 
 @pytest.mark.parametrize("counts", [(1, 1), (4, 4), (3, 5), (7, 2)])

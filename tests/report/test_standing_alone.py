@@ -89,13 +89,14 @@ def test_a_page_reads_on_a_phone_and_in_mlflows_frame():
         assert page.inner_text("tfoot td") == f"problem {ROWS_SHOWN + 4}"
         assert page.locator("#terms dt").all_inner_texts() == ["hypervolume"]
         page.wait_for_selector(".is-cut")
-        assert [cue.is_visible() for cue in page.locator(".cue").all()] == [True, False, True]
+        cues = "".join(page.locator(".cue:visible").all_inner_texts())
+        assert [cues.count(words) for words in ("more columns", "more rows", "enlarge")] == [1, 1, 1]
         page.eval_on_selector(".table", "table => table.scrollLeft = 5000")
         assert in_view(page.locator("b")) and in_view(page.get_by_text("worse"))
         image = page.locator("img")
-        assert image.bounding_box()["width"] / figure.get_figwidth() * 8 / 72 > 9.5  # pixels of 8 pt text
-        image.click()
         assert in_view(image)
+        image.click()
+        assert image.bounding_box()["width"] / figure.get_figwidth() * 8 / 72 > 12  # pixels of 8 pt text
 
         as_mlflow_does = """html => {
             const src = URL.createObjectURL(new Blob([html], {type: "text/html"}));

@@ -21,8 +21,9 @@ def knee_of(front: Floats) -> Knee:
     """The point with the least sum of objectives, once each is scaled from the front's ideal to its nadir.
 
     With two objectives, that is the point farthest below the line between the front's ends. On a flat or
-    concave front it would be an end, or any point at all. So unless the sum is below 1 by `LEAST_BULGE`, the
-    point whose worst scaled objective is least is taken. Units, offsets and the order of rows don't matter.
+    concave front it would be an end, or any point at all. So unless its sum is `LEAST_BULGE` below that of
+    every end, the point whose worst scaled objective is least is taken. An end has the least sum of all
+    objectives but one. Units, offsets and the order of rows don't matter.
 
     Args:
         front: Distinct non-dominated points, minimised. Those that look like penalties set no scale.
@@ -31,12 +32,15 @@ def knee_of(front: Floats) -> Knee:
         >>> knee_of(np.array([[0, 900], [1, 200], [4, 100], [10, 0]]))
         Knee(row=1, bulges=True)
     """
-    ordinary = without_absurd_points(front := np.asarray(front, float))
+    front = np.asarray(front, float) - np.min(front, axis=0)  # Far from 0, a real front can look penalised.
+    ordinary = without_absurd_points(front)
     rows = np.flatnonzero((front <= ordinary.max(axis=0)).all(axis=1))
     ranges = np.ptp(ordinary, axis=0)
     scaled = (front[rows] - ordinary.min(axis=0)) / np.where(ranges > 0, ranges, 1)
     # Rounded, so that the rounding errors of other units settle no tie.
     total, worst = scaled.sum(axis=1).round(9), scaled.max(axis=1).round(9)
-    bulges = bool(total.min() < 1 - LEAST_BULGE)
+    others = (scaled.sum(axis=1, keepdims=True) - scaled[:, ranges > 0]).round(9)
+    is_end = (others == others.min(axis=0)).any(axis=1)
+    bulges = bool(total.min() < total[is_end].min(initial=np.inf) - LEAST_BULGE)
     order = np.lexsort([*front[rows].T[::-1], *((worst, total) if bulges else (total, worst))])
     return Knee(int(rows[order[0]]), bulges)

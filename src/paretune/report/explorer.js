@@ -26,11 +26,16 @@
   const everyRow = () => problem.numbers.map((_, row) => row);
   const picked = (id) => columns[byId(id).value];
 
+  const isZoomed = () => byId("zoom").checked && passing.length > 0;
+  const inView = (column) => extent(column, isZoomed() ? passing : everyRow());
+
+  function extent(column, rows) {
+    const known = rows.map((row) => column.values[row]).filter((value) => value !== null);
+    return column.levels ? [0, column.levels.length - 1] : [Math.min(...known), Math.max(...known)];
+  }
+
   function measure(column) {
-    const known = column.values.filter((value) => value !== null);
-    [column.low, column.high] = column.levels
-      ? [0, column.levels.length - 1]
-      : [Math.min(...known), Math.max(...known)];
+    [column.low, column.high] = extent(column, everyRow());
     // Values that are far from 0 and close together need more digits to be told apart.
     const size = Math.max(Math.abs(column.low), Math.abs(column.high)) / (column.high - column.low);
     column.extraDigits = Number.isFinite(size) ? Math.max(0, Math.floor(Math.log10(size))) : 0;
@@ -47,7 +52,7 @@
   // A value's height on its parallel axis, from 0 to 1, and the way back.
   function scale(column) {
     const [forth, back] = column.log ? [Math.log, Math.exp] : [Number, Number];
-    const [start, end] = (column.maximised ? [column.high, column.low] : [column.low, column.high]).map(forth);
+    const [start, end] = (column.maximised ? inView(column).reverse() : inView(column)).map(forth);
     return {
       height: (value) => (value === null ? null : start === end ? 0.5 : (forth(value) - start) / (end - start)),
       value: (height) => back(start + height * (end - start)),
@@ -101,7 +106,9 @@
   // Both plots have the same four layers: designs that are filtered out, the others, the knee and the chosen one.
   function layers(trace, styles) {
     const kept = new Set(passing);
-    const rows = [everyRow().filter((row) => !kept.has(row)), passing, [problem.knee], passing.length ? [chosen] : []];
+    const others = isZoomed() ? [] : everyRow().filter((row) => !kept.has(row));
+    const knee = isZoomed() && !kept.has(problem.knee) ? [] : [problem.knee];
+    const rows = [others, passing, knee, passing.length ? [chosen] : []];
     return rows.map((own, at) => ({ ...trace(own), hoverinfo: at === 1 ? "text" : "skip", ...styles[at] }));
   }
 
@@ -112,8 +119,8 @@
     const valuesOf = (column, rows) => rows.map((row) => column.values[row]);
     const shades = colour && {
       color: valuesOf(colour, passing),
-      cmin: colour.low,
-      cmax: colour.high,
+      cmin: inView(colour)[0],
+      cmax: inView(colour)[1],
       colorscale: "Cividis",
       colorbar: { title: { ...axis(colour).title, side: "right" }, thickness: 12, exponentformat: "e", ...ticks(colour) },
     };
@@ -137,7 +144,7 @@
   function axisLabels(column, x) {
     const label = (y, words, more) => ({ x, y, text: literal(words), showarrow: false, font: { size: 11 }, ...more });
     const { height } = scale(column);
-    const marked = column.levels?.length <= 8 ? column.levels.keys() : new Set([column.low, column.high]);
+    const marked = column.levels?.length <= 8 ? column.levels.keys() : new Set(inView(column));
     const values = [...marked].map((value) => {
       const y = height(value);
       const words = column.levels ? shorten(column.levels[value], 12) : text(column, value, 3);
@@ -270,7 +277,7 @@
   byId("problem").append(...problems.map(({ name }, at) => new Option(name, at)));
   byId("problem").parentNode.hidden = problems.length === 1;
   byId("problem").onchange = openProblem;
-  byId("across").onchange = byId("up").onchange = byId("colour").onchange = draw;
+  byId("across").onchange = byId("up").onchange = byId("colour").onchange = byId("zoom").onchange = draw;
   byId("add").onchange = () => (restrict(picked("add")), showFilters());
   byId("reset").onclick = clearFilters;
   byId("knee").onclick = () => choose(problem.knee);

@@ -6,6 +6,7 @@ import pandas as pd
 
 from paretune.core.arrays import Floats
 from paretune.report.feature_meanings import FEATURE_MEANINGS
+from paretune.report.latex import latex_table
 from paretune.report.page import Chart, Report, Section, Table, dispensable
 from paretune.report.style import COLOURS, GREY, MOST_VECTOR_POINTS, Look, add_legend, new_figure
 
@@ -30,13 +31,13 @@ def features_report(features: dict[str, float], values: Floats, objectives: list
     )
     undefined = [name for name, value in features.items() if np.isnan(value)]
     table = pd.DataFrame(features.items(), columns=["feature", "value"])
-    table["meaning"] = table["feature"].map(FEATURE_MEANINGS)
+    explained, caption = table.assign(meaning=table["feature"].map(FEATURE_MEANINGS)), "Landscape features."
     sections = [
         Section("Sample", items=[_sample_chart(values, objectives)]),
         Section(
             "Features",
             f"Undefined for this sample: {', '.join(undefined)}." if undefined else "",
-            [Table("features", "Landscape features.", table)],
+            [Table("features", caption, explained, latex=latex_table(table, caption))],
         ),
     ]
     return Report("Landscape features", finding, sections)

@@ -11,8 +11,6 @@ from paretune.report.scenes import scenes_of
 from paretune.report.style import looks
 from paretune.report.three_objectives import three_objectives_chart
 
-_MOST_VIEWS = 24  # of three objectives
-
 
 def front_charts(
     fronts: pd.DataFrame,
@@ -39,7 +37,7 @@ def front_charts(
         return charts
     scenes = scenes_of(fronts, list(series), references, maximised, objective_names)
     if spatial := [scene for scene in scenes if len(scene.labels) == 3]:
-        charts.append(three_objectives_chart(spatial[: max(1, _MOST_VIEWS // max(1, len(series)))]))
+        charts.append(three_objectives_chart(spatial))
     shared = [scene for scene in scenes if len(scene.labels) == 2 and scene.runs.keys() >= set(pair)]
     if len(set(pair)) == 2 and shared:
         charts.append(differences_chart(shared, {player: series[player] for player in pair}))

@@ -82,9 +82,12 @@ TERMS = (
          "Wilcoxon's rank-sum test of two players' runs, with Holm's correction for the number of tests on "
          "that problem."),
     Term("mean rank", r"mean[ _]ranks?",
-         "A player's place among the players on each problem, from 1 for the best, averaged over problems."),
+         "A player's place among the players on each problem, from 1 for the best, averaged over problems.",
+         _RATED),
     Term("default, tuned", r"^tuned$",
          "The optimiser with its settings before tuning, and with those that the search chose."),
+    Term("jde", r"jde", "The tuner that evolves settings by self-adaptive differential evolution."),
+    Term("race", r"^race", "The tuner that gives more runs to the settings that a model finds promising."),
     Term("repetition", r"repetitions?",
          "One of several independent searches for settings. Their winners meet to choose the best."),
     Term("stub", r"stubs?",
@@ -99,7 +102,7 @@ TERMS = (
     Term("surrogate", r"surrogates?",
          "A cheap model of the objectives, fitted to the true evaluations so far. The search uses it to "
          "choose what to evaluate next."),
-    *(Term(name, name, f"The surrogate that predicts by {how}.", _STUDIED)
+    *(Term(name, f"{name}(?! walk)", f"The surrogate that predicts by {how}.", _STUDIED)
       for name, how in _SURROGATES.items()),
     Term("infill", r"infill", "The rule that picks which of the search's points are truly evaluated."),
     Term("checkpoint", r"checkpoints?", "A number of evaluations after which a run is measured."),

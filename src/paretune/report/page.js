@@ -6,13 +6,19 @@ for (const link of document.querySelectorAll("nav a")) {
   });
 }
 
+// What does not fit says so.
 for (const box of document.querySelectorAll("figure > .scrolls")) {
-  const watcher = new ResizeObserver(() =>
-    box.parentNode.classList.toggle("is-cut", box.scrollWidth > box.clientWidth + 1),
-  );
+  const [marks, image] = [box.parentNode.classList, box.querySelector("img")];
+  const watcher = new ResizeObserver(() => {
+    marks.toggle("is-cut", box.scrollWidth > box.clientWidth + 1);
+    marks.toggle("is-long", box.scrollHeight > box.clientHeight + 1);
+    marks.toggle("is-small", Boolean(image) && image.clientWidth < 0.9 * image.getAttribute("width"));
+  });
   watcher.observe(box);
   watcher.observe(box.firstElementChild);
-  box.querySelector("img")?.addEventListener("click", ({ target }) => {
-    target.classList.toggle("whole", box.scrollWidth > box.clientWidth + 1);
+  image?.addEventListener("click", ({ offsetX }) => {
+    const tapped = offsetX / image.clientWidth;
+    image.classList.toggle("enlarged", marks.contains("is-small"));
+    box.scrollLeft = tapped * image.clientWidth - box.clientWidth / 2;
   });
 }

@@ -21,7 +21,7 @@ from paretune.report.images import save_figure
 from paretune.report.latex import latex_table
 
 ROWS_SHOWN = 100
-_LONGEST_UNBROKEN = 32  # characters of a cell
+_SHORT, _MEDIUM = 16, 32  # characters of a cell, which past these may wrap on a phone, and anywhere
 Given = ParamSpec("Given")
 
 
@@ -113,9 +113,10 @@ def _save_chart(chart: Chart, out: Path) -> dict[str, Any]:
 
 def _column_kinds(frame: pd.DataFrame, rows: list[list[str]]) -> list[str]:
     """The classes of page.css. The first column of text names the rows, and so stays in view."""
+    longest = [max((len(row[at]) for row in rows), default=0) for at in range(frame.shape[1])]
     kinds = [
-        "number" if numeric else "long" if any(len(row[at]) > _LONGEST_UNBROKEN for row in rows) else "short"
-        for at, numeric in enumerate(numeric_columns(frame))
+        "number" if numeric else "short" if length <= _SHORT else "medium" if length <= _MEDIUM else "long"
+        for numeric, length in zip(numeric_columns(frame), longest, strict=True)
     ]
     key = 1 if kinds[:1] == ["number"] and kinds[1:2] not in ([], ["number"]) else 0
     return [kind + " key" * (at == key) for at, kind in enumerate(kinds)]
@@ -130,11 +131,12 @@ def _save_table(table: Table, out: Path) -> dict[str, Any]:
     texts = text_rows(table.frame.iloc[shown])
     bold = np.zeros(table.frame.shape, bool) if table.bold is None else table.bold.to_numpy(bool)
     rows = [list(zip(*row, strict=True)) for row in zip(texts, bold[shown], strict=True)]
+    kinds = _column_kinds(table.frame, texts)
     return {
         "texts": [table.caption, *header, *(cell for row in texts for cell in row)],
         "header": header,
-        "kinds": _column_kinds(table.frame, texts),
-        "stacks": any(name.endswith("verdict") for name in header),
+        "kinds": kinds,
+        "stacks": any(name.endswith("verdict") for name in header) or kinds[-1:] == ["long"],
         "rows": rows[: len(rows) - table.footer],
         "totals": rows[len(rows) - table.footer :],
         "length": length,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from paretune.indicators.knee import LEAST_BULGE
 from paretune.report.explorer import MOST_PROBLEMS, BestDesigns, Explorer
 from paretune.report.page import Report, Section
 
@@ -16,8 +15,8 @@ def with_explorer(report: Report, problems: Sequence[BestDesigns]) -> Report:
         "These are the designs of all runs that no other dominates. Point at one to see it, and click to "
         "keep it. Drag over a plot, or type a range, to filter them.\n\n"
         "The star is the knee: with each objective scaled from 0 at its best to 1 at its worst on this "
-        f"front, it has the least sum. If no sum is below {1 - LEAST_BULGE:g}, it is the most balanced "
-        "design, whose worst scaled objective is least."
+        "front, it has the least sum. Where the front does not bulge towards the best values, it is the most "
+        "balanced design, whose worst scaled objective is least."
     )
     if any(best.front.constraints.size for best in problems):
         text += " A constraint's margin is how far its value is below 0, so at 0 the design is on the limit."

@@ -13,7 +13,7 @@ from matplotlib.colors import Normalize
 
 from paretune.core.arrays import Floats
 from paretune.core.thinning import thinned_rows
-from paretune.report.cells import cell_text
+from paretune.report.cells import cell_text, counted
 from paretune.report.page import Chart, dispensable
 from paretune.report.scenes import Scene
 from paretune.report.style import (
@@ -28,7 +28,8 @@ from paretune.report.style import (
 # From a unit cube to right, up and towards the reader, who looks down at the ideal from beyond the nadir.
 _CAMERA = np.array([[-0.707, -0.299, 0.641], [0.707, -0.299, 0.641], [0.0, 0.906, 0.423]])
 _CELL = np.array([2.05, -2.4])  # one view's size, in those units
-_COLUMNS, _POINTS_DRAWN, _REFERENCE_DRAWN = 3, 300, 200
+_MOST_PLAYERS, _MOST_ROWS = 4, 3  # so that the figure fits a page
+_POINTS_DRAWN, _REFERENCE_DRAWN = 300, 200
 _LEAST_SCALE = 0.2  # The gaps between a reference's points must not look like a fault of a run.
 _AXES = np.eye(3)
 # Of the floor and the two walls that meet at the ideal.
@@ -47,34 +48,32 @@ def _draw_box(panel: Any, scene: Scene, origin: Floats, title: str) -> None:
     lines = np.vstack([_EDGES, [(0 * axis, 1.15 * axis) for axis in _AXES]]) @ _CAMERA[:, :2] + origin
     colours = ["#DDDDDD"] * len(_EDGES) + ["k"] * len(_AXES)
     panel.add_collection(LineCollection(lines, colors=colours, lw=0.6, zorder=0))
-    write((0, 1.36), title, 9, va="bottom")
+    write((0, 1.2), title, 8, va="bottom")
     ends = np.array(scene.corners()) * scene.signs
     names = [
-        f"{label}\n{cell_text(best)} to {cell_text(worst)}"
+        f"{label}\n{cell_text(best)} to\n{cell_text(worst)}"
         for label, best, worst in zip(scene.labels, *ends, strict=True)
     ]
     write((-0.9, -0.4), names[0], ha="left", va="top")
     write((0.9, -0.4), names[1], ha="right", va="top")
-    write((0, 1.07), names[2], va="bottom")
+    write((0.3, 0.95), names[2], ha="left", va="center")
 
 
 @dispensable
 def three_objectives_chart(scenes: Sequence[Scene]) -> Chart:
     """A view of each player's median run on each problem. Without players, it shows the reference."""
-    views = [(scene, player) for scene in scenes for player in [*scene.runs] or [""]]
-    most = max(len(scene.runs) for scene in scenes)
-    columns = min(len(views), 4 if most == 4 else 2 if most == 2 else _COLUMNS)
+    most = min(max(len(scene.runs) for scene in scenes), _MOST_PLAYERS)
+    columns = 4 if most in (2, 4) else 3
+    drawn = scenes[: _MOST_ROWS * columns // max(most, 1)]
+    views = [(scene, player) for scene in drawn for player in [*scene.runs][:most] or [""]]
+    columns = min(columns, len(views))
     rows, side = -(-len(views) // columns), min(WIDTH / columns, 4.0)
     figure, panel = new_figure(width=max(side * columns, 4), height=side * rows * 1.15 + 0.6 * bool(most))
     backdrop, dots = [], [np.empty((0, 4))]
     for at, (scene, player) in enumerate(views):
         origin = _CELL * (at % columns, at // columns)
-        _draw_box(
-            panel,
-            scene,
-            origin,
-            ", ".join(shorten(name, 36 // columns + 4) for name in (scene.problem, player) if name),
-        )
+        title = "\n".join(shorten(name, int(15 * side)) for name in (scene.problem, player) if name)
+        _draw_box(panel, scene, origin, title)
         low, reference = scene.frame.scale(scene.corners()[0]), scene.frame.scale(scene.reference)
         size = np.where(scene.edge > low, scene.edge - low, 1)
         shown = reference[thinned_rows(reference, _REFERENCE_DRAWN if player else 1000)]
@@ -94,11 +93,14 @@ def three_objectives_chart(scenes: Sequence[Scene]) -> Chart:
             right[order], up[order], 9, shortfall[order], cmap=SEQUENTIAL, norm=scale, lw=0, rasterized=many
         )
         label = "distance behind the reference, scaled"
-        add_colour_bar(figure, coloured, panel, label, location="bottom", shrink=0.6, aspect=30, pad=0)
+        add_colour_bar(figure, coloured, panel, label, location="bottom", shrink=0.6, aspect=30, pad=0.02)
         caption += (
             " Grey dots are the reference, and the others a player's median run in IGD+. A flat picture "
             "hides how far a point lies behind the reference, so its colour shows that."
         )
+    if len(views) < sum(len(scene.runs) or 1 for scene in scenes):
+        caption += f" There is room for only {counted(len(drawn), 'problem')}"
+        caption += f" and the {most} best players." if most > 1 else "."
     panel.set(xlim=(-1.1, _CELL[0] * columns - 1.1), ylim=(_CELL[1] * rows + 1.6, 1.6), xticks=[], yticks=[])
     panel.set_axis_off()
     return Chart("fronts_3d", caption, figure)
