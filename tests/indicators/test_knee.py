@@ -49,3 +49,8 @@ def test_stragglers_do_not_make_a_corner_the_knee_of_a_concave_front():
     weights = np.r_[np.ones((1, 3)), np.eye(3) + 0.001, np.random.default_rng(0).random((50, 3))]
     front = np.r_[weights / np.linalg.norm(weights, axis=1)[:, None], 1.2 * np.eye(3)]
     assert knee_of(front) == (0, False)
+
+
+def test_a_surface_that_bulges_has_its_knee_there():
+    knee = [0.1, 0.2, 0.4]
+    assert knee_of(np.r_[[knee, [0.3, 0.3, 0.3]], np.eye(3)]) == (0, True)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune.core.arrays import Floats
+from paretune.core.arrays import Array, Floats
 from paretune.indicators.outliers import without_absurd_points
 
 LEAST_BULGE = 0.05
@@ -17,13 +17,24 @@ class Knee(NamedTuple):
     bulges: bool
 
 
+def _are_ends(scaled: Floats) -> Array:
+    """The points with the least sum of all objectives but one.
+
+    Past two objectives that is often a straggler behind the front, so points near its axis count too.
+    """
+    others = scaled.sum(axis=1, keepdims=True) - scaled
+    excess = (others - others.min(axis=0)).round(9)
+    is_near = (excess <= LEAST_BULGE) & (scaled.round(9) > 0.5) & (scaled.shape[1] > 2)
+    return ((excess == 0) | is_near).any(axis=1)
+
+
 def knee_of(front: Floats) -> Knee:
     """The point with the least sum of objectives, once each is scaled from the front's ideal to its nadir.
 
     With two objectives, that is the point farthest below the line between the front's ends. On a flat or
     concave front it would be an end, or any point at all. So unless its sum is `LEAST_BULGE` below that of
-    every end, the point whose worst scaled objective is least is taken. An end has the least sum of all
-    objectives but one. Units, offsets and the order of rows don't matter.
+    every end, the point whose worst scaled objective is least is taken. Units, offsets and the order of rows
+    don't matter.
 
     Args:
         front: Distinct non-dominated points, minimised. Those that look like penalties set no scale.
@@ -39,8 +50,6 @@ def knee_of(front: Floats) -> Knee:
     scaled = (front[rows] - ordinary.min(axis=0)) / np.where(ranges > 0, ranges, 1)
     # Rounded, so that the rounding errors of other units settle no tie.
     total, worst = scaled.sum(axis=1).round(9), scaled.max(axis=1).round(9)
-    others = (scaled.sum(axis=1, keepdims=True) - scaled[:, ranges > 0]).round(9)
-    is_end = (others == others.min(axis=0)).any(axis=1)
-    bulges = bool(total.min() < total[is_end].min(initial=np.inf) - LEAST_BULGE)
+    bulges = bool(total.min() < total[_are_ends(scaled[:, ranges > 0])].min(initial=np.inf) - LEAST_BULGE)
     order = np.lexsort([*front[rows].T[::-1], *((worst, total) if bulges else (total, worst))])
     return Knee(int(rows[order[0]]), bulges)
