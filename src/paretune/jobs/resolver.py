@@ -19,6 +19,7 @@ from paretune.workspace.inputs import Inputs
 class Resolver:
     def __init__(self, tracker: Tracker, scratch: Path) -> None:
         self.inputs, self.user_files = Inputs(), UserFiles()
+        self.problem_sets: list[list[Problem]] = []  # what each call of `problems` gave
         self._tracker, self._scratch = tracker, scratch
 
     def file(self, path: object) -> Path:
@@ -55,4 +56,5 @@ class Resolver:
         problems = Catalogue(self.file, reads, only).resolve(given, options)
         for file in self.user_files.add(problems, optimisers):
             self.inputs.add_source(file)
+        self.problem_sets.append(problems)
         return problems

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from paretune.core.problem import Problem
 from paretune.report.cells import cell_text
-from paretune.report.fronts import fronts_chart
+from paretune.report.front_charts import front_charts
 from paretune.report.page import Chart, Gap, Report, Section, Table
 from paretune.report.ratings import rating_chart, wins_charts
 
@@ -57,8 +58,8 @@ def _printed_table(table: pd.DataFrame) -> Table:
 def front_sections(tables: ContestTables) -> list[Section]:
     if tables.references.empty:
         return [Section("Fronts", "No run found a feasible solution.")]
-    chart = fronts_chart(
-        tables.fronts.dropna(subset="f1"),
+    charts = front_charts(
+        tables.fronts,
         tables.drawn,
         tables.references,
         tables.maximised,
@@ -66,7 +67,7 @@ def front_sections(tables: ContestTables) -> list[Section]:
     )
     note = "Indicators are scaled as frame.json says, unless the table was given a reference point or front."
     return [
-        Section("Fronts", "", [chart]),
+        Section("Fronts", "", charts),
         Section("Table for papers", note, [_printed_table(tables.table)] if len(tables.table) else []),
     ]
 
@@ -119,9 +120,21 @@ def solve_report(finding: str, medians: pd.DataFrame, tables: ContestTables, ord
     return Report("Solve", finding, [*front_sections(tables), summary, *_orders_sections(orders)])
 
 
-def front_report(finding: str, summary: pd.DataFrame, fronts: pd.DataFrame, orders: pd.DataFrame) -> Report:
+def front_report(
+    finding: str,
+    summary: pd.DataFrame,
+    fronts: pd.DataFrame,
+    orders: pd.DataFrame,
+    problems: Sequence[Problem],
+) -> Report:
     items: list[Chart | Gap | Table] = [
-        fronts_chart(fronts, [], fronts, {}),
+        *front_charts(
+            fronts,
+            [],
+            fronts,
+            {p.name: p.maximised for p in problems},
+            {p.name: p.objective_names for p in problems},
+        ),
         Table("summary", "The fronts' sizes.", summary),
     ]
     return Report("Pareto fronts", finding, [Section("Fronts", "", items), *_orders_sections(orders)])
