@@ -16,6 +16,7 @@ table: # the table for papers
   reference_point: null # in raw objectives: one list, or one per problem
   reference_front: null # in raw objectives: a file of points, or one per problem
 reference_front: null # a file of points that scales a problem and serves as its Pareto front; or one per problem
+against: null # the player that the tables' marks refer to; the highest rated by default
 results: null # or fronts made elsewhere: a table, a folder of runs, or an earlier job's folder
 columns: {} # the table's headers for problem, player, run, objectives and violation, and those to ignore
 seed: 1 # fixes every random choice

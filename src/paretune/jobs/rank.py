@@ -14,20 +14,19 @@ from paretune.core.errors import InputError, unknown
 from paretune.core.front import Front
 from paretune.core.settings import key
 from paretune.indicators.frame import Frame, plain_frames
-from paretune.io.paths import is_run_id
 from paretune.io.result_tables import Columns, Result
 from paretune.io.results import read_results
 from paretune.jobs.command import job_command
 from paretune.jobs.config import Problems, Table
 from paretune.jobs.job import Job
-from paretune.jobs.ranking import Ranked, write_ranking
+from paretune.jobs.lineup import players_of
+from paretune.jobs.ranking import Ranked, RankingKeys, check_against, write_ranking
 from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
-from paretune.optimisers.choice import is_saved, saved_default
+from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.own import Instance
 from paretune.rating.contest import Contest
 from paretune.rating.standings import check_size
 from paretune.report.cells import counted
-from paretune.runs.optimiser_runs import Player
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ class _Players:
 
 
 @dataclass
-class RankConfig(ScoringConfig, _Players):
+class RankConfig(RankingKeys, ScoringConfig, _Players):
     problems: Annotated[Problems | None, key("as in solve; the bundled ones, or all that `results` has")] = (
         None
     )
@@ -55,48 +54,10 @@ class RankConfig(ScoringConfig, _Players):
     ] = field(default_factory=dict, kw_only=True)
 
 
-def _saved_name(reference: Any) -> str:
-    path = Path(reference)
-    if is_run_id(str(reference)):
-        return str(reference)[:8]
-    return path.parent.name if path.stem == "best" and path.parent.name else path.stem
-
-
-def _player(given: Any, others: list[Any], job: Job) -> Player:
-    changes = dict(given) if isinstance(given, Mapping) else {"optimiser": given}
-    name, choice = changes.pop("name", None), changes.pop("optimiser", None) or changes.pop("kind", "default")
-    if choice == "default":  # Beside tuned winners, it is the default that they were tuned against.
-        winners = (other for other in others if is_saved(other))
-        choice = (
-            next((saved_default(job.resolver.fetch(winner, "best.yaml")) for winner in winners), None)
-            or "moead"
-        )
-        name = name or (None if changes else "default")
-    optimiser = job.resolver.optimiser({"kind": choice, **changes})
-    usual = _saved_name(choice) if is_saved(choice) else optimiser.label()
-    return Player.of(
-        str(name or " ".join([usual, *(f"{setting}={value}" for setting, value in changes.items())])),
-        optimiser,
-    )
-
-
-def _players(given: list[Any], job: Job) -> list[Player]:
-    players = [_player(entry, given, job) for entry in given]
-    counts = Counter(player.name for player in players)
-    for at, (entry, player) in enumerate(zip(given, players, strict=True)):
-        if counts[player.name] > 1 and is_saved(entry) and given.count(entry) == 1:
-            players[at] = player._replace(name="/".join(Path(entry).parts[-3:]))
-    name, count = Counter(player.name for player in players).most_common(1)[0]
-    if count > 1:
-        raise InputError(
-            f"Two players are named '{name}'. Give each its own, as in {{name: a, optimiser: moead}}."
-        )
-    return players
-
-
-def _play(job: Job, config: RankConfig, given: list[Any]) -> tuple[Scoring, Contest, dict[str, Any]]:
+def _play(job: Job, config: RankConfig, given: list[Any]) -> tuple[Scoring, Contest, dict[str, Optimiser]]:
     check_size(len(given), len(given) * config.runs)
-    players = _players(given, job)
+    players = players_of(given, job)
+    check_against(config.against, [player.name for player in players])
     optimisers = [player.optimiser for player in players]
     problems = job.resolver.problems(
         config.problems or ScoringConfig.problems, config.problem_options, optimisers
@@ -105,7 +66,7 @@ def _play(job: Job, config: RankConfig, given: list[Any]) -> tuple[Scoring, Cont
     scoring = Scoring(job, config, problems)
     referee = scoring.open(len(players) * len(problems) * config.runs)
     contest = referee.contest(players, problems, config.evaluations, config.runs, job.config.seed, "rank")
-    return scoring, contest, {player.name: player.optimiser.settings() for player in players}
+    return scoring, contest, {player.name: player.optimiser for player in players}
 
 
 def _chosen(wanted: Any, present: Iterable[str], what: str) -> list[str]:
@@ -132,7 +93,7 @@ def _announce(runs: Sequence[Result], left_out: Sequence[str], path: Path) -> No
     log.info("%s", "\n".join([*lines, *(f"Left out: {item}" for item in left_out)]))
 
 
-def _read(job: Job, config: RankConfig) -> tuple[Scoring, Contest, dict[str, Any]]:
+def _read(job: Job, config: RankConfig) -> tuple[Scoring, Contest, dict[str, Optimiser]]:
     path, columns = Path(str(config.results)), Columns.checked(config.columns or {}, "columns.")
     if strange := config.problem_options.keys() - {"maximise"}:
         raise InputError(f"Results have no problem_options.{min(strange)}; they have only 'maximise'.")
@@ -142,6 +103,7 @@ def _read(job: Job, config: RankConfig) -> tuple[Scoring, Contest, dict[str, Any
     names = _chosen(config.problems, (run.problem for run in results.runs), "problem")
     runs = [run for run in results.runs if run.player in players and run.problem in names]
     check_size(len(players), max(Counter(run.problem for run in runs).values(), default=0))
+    check_against(config.against, players)
     widths = {run.problem: run.objectives for run in results.runs if run.objectives}
     problems = {}
     for name in dict.fromkeys(run.problem for run in runs):
@@ -180,10 +142,10 @@ def rank(job: Job, config: RankConfig) -> Ranked:
         >>> rank(["default", blind], "zdt1", evaluations=5000, runs=6).finding
         'default is better than the other player on these problems.'
     """
-    if has_results := config.results is not None:
-        scoring, contest, settings = _read(job, config)
+    if config.results is not None:
+        scoring, contest, optimisers = _read(job, config)
     elif isinstance(config.players, list | tuple):
-        scoring, contest, settings = _play(job, config, list(config.players))
+        scoring, contest, optimisers = _play(job, config, list(config.players))
     else:
         raise InputError("rank needs a list of players, such as 'players=[default,nsga2]', or results=FILE.")
-    return write_ranking(job, scoring, contest, settings, fronts=not has_results)
+    return write_ranking(job, scoring, contest, optimisers, against=config.against)

@@ -1,16 +1,39 @@
 """What `rank` and `compare` make of a contest."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 import pandas as pd
 
+from paretune.core.errors import unknown
+from paretune.core.settings import key
 from paretune.jobs.job import Job
+from paretune.jobs.lineup import entrant
+from paretune.jobs.protocol import protocol_of
 from paretune.jobs.scoring import Scoring
+from paretune.optimisers.optimiser import Optimiser
 from paretune.rating.contest import Contest
+from paretune.rating.friedman import rank_pairs_table, rank_test, ranks_table
+from paretune.rating.paper_table import comparisons_table, each_indicator
 from paretune.rating.standings import Standings
 from paretune.report.cells import counted
-from paretune.report.contest import Settings, rank_report
+from paretune.report.contest import fronts_section, tournament_sections
+from paretune.report.indicator_sections import indicator_sections
+from paretune.report.latex import write_tex
+from paretune.report.manuscript import write_manuscript
+from paretune.report.mean_ranks import ranks_sections
+from paretune.report.median_tables import beside_best, beside_chosen
+from paretune.report.methods import Entrant, methods_paragraph, methods_section
+from paretune.report.page import Report, Section
 from paretune.workspace.outcome import Outcome
+
+
+@dataclass
+class RankingKeys:
+    against: Annotated[
+        str | int | None, key("the player that the tables' marks refer to; the highest rated by default")
+    ] = field(default=None, kw_only=True)
 
 
 @dataclass(kw_only=True)
@@ -21,11 +44,21 @@ class Ranked(Outcome):
     pairs: pd.DataFrame
     indicators: pd.DataFrame
     table: pd.DataFrame
+    comparisons: pd.DataFrame
+    ranks: pd.DataFrame
+    rank_pairs: pd.DataFrame
+
+
+def check_against(against: str | int | None, players: Sequence[str]) -> None:
+    """To be called before any run is made."""
+    if against is not None and str(against) not in players:
+        raise unknown("player in against", str(against), players)
 
 
 def _finding(standings: Standings, contest: Contest) -> str:
     leader = standings.leaderboard.player[0]
     beaten = (standings.pairs.verdict[standings.pairs.player == leader] == "better").sum()
+    leader = f"Player {leader}" if leader.isdigit() else leader
     others = {2: "the other player", 3: "both others"}.get(
         len(contest.players), f"all {len(contest.players) - 1} others"
     )
@@ -50,17 +83,81 @@ def _finding(standings: Standings, contest: Contest) -> str:
     return finding
 
 
+def _as_run(optimiser: Optimiser, entered: Entrant) -> Mapping[str, Any]:
+    """All its settings, with the population that it truly had."""
+    settings = optimiser.settings()
+    return settings | {"population": entered.population} if "population" in settings else settings
+
+
 def write_ranking(
-    job: Job, scoring: Scoring, contest: Contest, settings: Settings, *, fronts: bool = True
+    job: Job,
+    scoring: Scoring,
+    contest: Contest,
+    optimisers: Mapping[str, Optimiser],
+    *,
+    against: str | int | None = None,
+    title: str = "Tournament",
+    remarks: str = "",
+    tuning: str = "",
+    sections: Callable[[], Sequence[Section]] = tuple,
 ) -> Ranked:
-    """Write the tables, the MLflow runs and the report. `settings` has those of each player that ran here."""
-    standings = contest.standings()
+    """Write the tables, the MLflow runs, the report and the paper.
+
+    Args:
+        job: It has started, and its config is a `ScoringConfig`.
+        scoring: What scored the contest.
+        contest: All the runs.
+        optimisers: By player. Results made elsewhere have none, and their fronts are not written again.
+        against: The player that the tables' marks refer to, which `check_against` has passed.
+        title: Of the page.
+        remarks: Sentences for the finding, to follow its verdict.
+        tuning: Sentences for the methods paragraph, on how the players were tuned. They may `cite`.
+        sections: Makes more sections, to follow the ratings. It is called only if a report is wanted.
+    """
+    standings, output = contest.standings(), job.output
     scoring.write_standings(standings)
-    tables = scoring.write(contest, standings, fronts=fronts)
+    tables = scoring.write(contest, standings, fronts=bool(optimisers))
+    problems = [scorer.problem for scorer in contest.scorers]
+    entrants = {name: entrant(optimiser, problems) for name, optimiser in optimisers.items()}
+    settings = {name: _as_run(optimisers[name], entrants[name]) for name in optimisers}
     scoring.log_players(standings, tables.indicators, settings, "player")
-    job.output.log({"top_win_share": standings.leaderboard.win_share[0]})
-    finding = _finding(standings, contest) + tables.caveats
-    job.output.report(lambda: rank_report(finding, standings.leaderboard, standings.pairs, settings, tables))
+    output.log({"top_win_share": standings.leaderboard.win_share[0]})
+    finding = " ".join(filter(None, [_finding(standings, contest), remarks.strip()])) + tables.caveats
+
+    players = standings.leaderboard.player.tolist()
+    chosen = players[0] if against is None else str(against)
+    measures = each_indicator(contest, tables.paper.measured)
+    tests = {one.indicator.name: rank_test(contest.players, one.samples) for one in measures}
+    results = {
+        "comparisons": comparisons_table(measures, chosen),
+        "ranks": ranks_table(tests),
+        "rank_pairs": rank_pairs_table(tests),
+    }
+    medians = [beside_chosen(one, results["comparisons"], chosen, players) for one in measures if one.samples]
+    for name, table in (results | {f"tables/{one.name}": one.frame() for one in medians}).items():
+        output.table(name, table)
+
+    def report() -> Report:
+        changes = {name: entered.changes for name, entered in entrants.items()}
+        indicators = [one.indicator for one in measures]
+        parts = [
+            *tournament_sections(standings.leaderboard, standings.pairs, changes, tables.wins),
+            *sections(),
+            *indicator_sections(medians, measures[0], players, chosen),
+            *ranks_sections(indicators, tests, players, [problem.name for problem in problems]),
+            fronts_section(tables),
+        ]
+        with output.extra("paper.tex"):
+            methods = methods_paragraph(
+                protocol_of(scoring, contest, tables.indicators, entrants, measures, tests, chosen, tuning)
+            )
+            write_manuscript(Report(title, finding, parts), methods, output.folder)
+            parts.append(methods_section(methods))
+            if tables.paper.measured.samples:
+                write_tex(beside_best(tables.paper).latex(), output.folder / "tables" / "table.tex")
+        return Report(title, finding, parts)
+
+    output.report(report)
     return Ranked(
         finding=finding,
         overview=standings.leaderboard,
@@ -68,4 +165,7 @@ def write_ranking(
         pairs=standings.pairs,
         indicators=tables.indicators,
         table=tables.table,
+        comparisons=results["comparisons"],
+        ranks=results["ranks"],
+        rank_pairs=results["rank_pairs"],
     )

@@ -107,8 +107,15 @@ class Pymoo(external.External):
             for name, (role, setting) in VARIATION.items():
                 inert -= {name} if getattr(getattr(mating, role, None), setting, None) == _MARK else set()
         inert |= Variation().inert_keys(problem.variables)
-        inert |= set() if {"pop_size", "ref_dirs"} & signature.keys() else {"population"}
+        size = "ref_dirs" if "ref_dirs" in signature else "pop_size"  # what `population` sets
+        inert |= set() if size in signature.keys() - self.active_parameters().keys() else {"population"}
         return inert | conf("space", "pymoo")["parameters"].keys() - {*VARIATION, "population", *signature}
+
+    def population_on(self, problem: Problem) -> int | None:
+        """The size that it runs with, which a subclass or `pop_size` may set in place of `population`."""
+        algorithm = copy.deepcopy(self._build(problem))
+        PymooSearch(algorithm, problem, 1, 0)  # Some settle their size only when they are set up.
+        return getattr(algorithm, "pop_size", None)
 
     def new_search(self, problem: Problem, evaluations: int, seed: int) -> PymooSearch:
         # The constructors' default operators are shared, and some keep state from run to run.

@@ -1,7 +1,7 @@
-"""The table that papers print: medians, interquartile ranges and Wilcoxon-Holm marks."""
+"""The tables that papers print: medians, interquartile ranges and Wilcoxon-Holm marks."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,33 @@ from paretune.indicators.hypervolume import Hypervolume
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.scorer import Scorer
 from paretune.rating.contest import Contest
-from paretune.rating.resampling import LEVEL, holm
+from paretune.rating.resampling import LEVEL
+from paretune.rating.samples import Samples
 
-_WORST = np.finfo(float).max / 8
+Points = Mapping[str, Floats]  # by problem, in raw objectives
+
+
+class Measured(NamedTuple):
+    """One indicator over a contest. A problem on which it has no values is left out."""
+
+    indicator: Indicator
+    samples: Mapping[str, Samples]  # by problem
+    points: Points  # the reference points that it was given
+    fronts: Points  # and the reference fronts
+
+    def no_volume(self) -> list[str]:
+        """The problems on which no player's median run dominates the reference point."""
+        return [
+            problem
+            for problem, samples in self.samples.items()
+            if isinstance(self.indicator, Hypervolume) and samples.median_losses().min() == 0
+        ]
 
 
 class PaperTable(NamedTuple):
     rows: pd.DataFrame
-    no_volume: list[str]  # the problems on which no player's median run dominates the reference point
+    no_volume: list[str]
+    measured: Measured
 
 
 def _values(
@@ -61,49 +80,94 @@ def _values(
     return list(map(np.array, values)), is_estimate
 
 
-def _p_value(first: Floats, second: Floats) -> float:
-    from scipy.stats import mannwhitneyu
+def _measured(contest: Contest, indicator: Indicator, points: Points, fronts: Points) -> Measured:
+    samples = {}
+    for scorer in contest.scorers:
+        name = scorer.problem.name
+        values, is_estimate = _values(contest, scorer, indicator, points.get(name), fronts.get(name))
+        if played := {player: own for player, own in zip(contest.players, values, strict=True) if len(own)}:
+            samples[name] = Samples(played, indicator.maximise, name in points or name in fronts, is_estimate)
+    return Measured(indicator, samples, points, fronts)
 
-    return 1.0 if len(np.unique([*first, *second])) == 1 else mannwhitneyu(first, second).pvalue
+
+def each_indicator(contest: Contest, tabled: Measured) -> list[Measured]:
+    """The table's own indicator, and then the others of the games.
+
+    Each of those takes the table's reference front if it needs a front, and else its reference point.
+    """
+    others = [one for one in contest.scorers[0].indicators if one.name != tabled.indicator.name]
+    return [tabled] + [
+        _measured(contest, one, {}, tabled.fronts)
+        if one.needs_reference_front
+        else _measured(contest, one, tabled.points, {})
+        for one in others
+    ]
 
 
-def _summary(values: Mapping[str, Floats], sign: int) -> pd.DataFrame:
-    """One problem's rows. A run without a front counts as the worst value."""
-    losses = [np.nan_to_num(sign * own, nan=_WORST) for own in values.values()]
-    low, median, high = np.array([np.percentile(runs, [25, 50, 75]) for runs in losses]).T
-    others = np.arange(len(losses)) != median.argmin()
-    p_values = np.full(len(losses), np.nan)
-    p_values[others] = holm(np.array([_p_value(runs, losses[median.argmin()]) for runs in losses])[others])
-    marks = np.where(p_values <= LEVEL, "worse", np.where(median == median.min(), "best", "similar"))
+def _summary(measured: Measured, problem: str) -> dict[str, Any]:
+    """The columns that every table has, for one problem."""
+    samples = measured.samples[problem]
+    columns: dict[str, Any] = {
+        "problem": problem,
+        "player": list(samples.values),
+        "indicator": measured.indicator.name,
+    }
+    columns |= {"median": samples.medians(), "iqr": samples.ranges(), "estimated": samples.is_estimate}
+    is_given_volume = isinstance(measured.indicator, Hypervolume) and problem in measured.points
+    if is_given_volume and not any((own > 0).any() for own in samples.values.values()):
+        columns |= {"median": np.nan, "iqr": np.nan}  # They would speak of the point alone.
+    return columns
+
+
+def _joined(parts: Sequence[Mapping[str, Any]], *marks: str) -> pd.DataFrame:
+    names = ["problem", "player", "indicator", "median", "iqr", *marks, "estimated"]
     return pd.DataFrame(
         {
-            "player": list(values),
-            "median": np.where(median < 1e300, sign * median + 0.0, np.nan),
-            "iqr": np.where(high < 1e300, high - low, np.nan),
-            "p_value": p_values,
-            "mark": marks if median.min() < 1e300 else "",
+            name: [
+                cell for part in parts for cell in np.broadcast_to(part[name], len(part["player"])).tolist()
+            ]
+            for name in names
         }
     )
 
 
 def paper_table(
-    contest: Contest, indicator: Indicator, points: Mapping[str, Floats], fronts: Mapping[str, Floats]
+    contest: Contest, indicator: Indicator, points: Points, fronts: Points, tests: Collection[str] = ()
 ) -> PaperTable:
-    """Per problem, the best median is marked 'best', and each other player 'worse' or 'similar' beside it."""
-    tables, no_volume = [], []
-    for scorer in contest.scorers:
-        name = scorer.problem.name
-        values, is_estimate = _values(contest, scorer, indicator, points.get(name), fronts.get(name))
-        played = {player: own for player, own in zip(contest.players, values, strict=True) if len(own)}
-        if not played:
-            continue
-        table = _summary(played, -1 if indicator.maximise else 1)
-        if isinstance(indicator, Hypervolume) and table["median"].max() == 0:
-            no_volume.append(name)
-            table = table.assign(p_value=np.nan, mark="")
-            if name in points and not any((own > 0).any() for own in played.values()):
-                table = table.assign(median=np.nan, iqr=np.nan)  # They would speak of the point alone.
-        tables.append(table.assign(problem=name, indicator=indicator.name, estimated=is_estimate))
-    columns = ["problem", "player", "indicator", "median", "iqr", "p_value", "mark", "estimated"]
-    rows = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-    return PaperTable(rows.reindex(columns=columns), no_volume)
+    """Per problem, the best median is marked 'best', and each other player 'worse' or 'similar' beside it.
+
+    With the names of test problems in `tests`, the column `set` tells those from the training problems.
+    """
+    measured, parts = _measured(contest, indicator, points, fronts), []
+    no_volume = measured.no_volume()
+    for problem, samples in measured.samples.items():
+        p_values, _ = samples.against(list(samples.values)[samples.median_losses().argmin()])
+        marks = np.where(p_values <= LEVEL, "worse", np.where(samples.are_best(), "best", "similar"))
+        columns: dict[str, Any] = {"p_value": p_values, "mark": marks if samples.are_best().any() else ""}
+        if problem in no_volume:
+            columns = {"p_value": np.nan, "mark": ""}
+        parts.append(_summary(measured, problem) | columns)
+    rows = _joined(parts, "p_value", "mark")
+    if tests:
+        rows["set"] = np.where(rows.problem.isin(list(tests)), "test", "training")
+    return PaperTable(rows, no_volume, measured)
+
+
+def comparisons_table(measures: Sequence[Measured], against: str) -> pd.DataFrame:
+    """The form of comparisons.csv: per indicator and problem, each player's verdict against one of them."""
+    parts = []
+    for measured in measures:
+        no_volume = measured.no_volume()
+        for problem, samples in measured.samples.items():
+            p_values, are_ahead = samples.against(against) if against in samples.values else (np.nan, False)
+            verdicts = np.where(p_values <= LEVEL, np.where(are_ahead, "better", "worse"), "unclear")
+            columns = {
+                "best": samples.are_best() & (problem not in no_volume),
+                "against": against,
+                "p_value": p_values,
+                "verdict": np.where(np.isnan(p_values), "", verdicts),
+                "runs": [len(own) for own in samples.values.values()],
+                "runs_without_front": [np.isnan(own).sum() for own in samples.values.values()],
+            }
+            parts.append(_summary(measured, problem) | columns)
+    return _joined(parts, "best", "against", "p_value", "verdict", "runs", "runs_without_front")

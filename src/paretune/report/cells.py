@@ -1,5 +1,7 @@
 """Tables as people read them, alike on the page and in LaTeX."""
 
+import re
+from collections.abc import Sequence
 from numbers import Integral, Real
 
 import pandas as pd
@@ -25,3 +27,14 @@ def numeric_columns(frame: pd.DataFrame) -> list[bool]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """As in "a, b and c", or past `most` names, "a, b and 7 more"."""
+    shown = [*names[:most], f"{len(names) - most} more"] if len(names) > most else list(names)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def scientific(value: float, digits: int) -> str:
+    """As in 8.712e-1, so that the cells of a column are equally wide."""
+    return re.sub(r"(e[+-])0", r"\1", f"{value + 0.0:.{digits - 1}e}")

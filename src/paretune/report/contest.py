@@ -6,14 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from paretune.report.cells import cell_text
+from paretune.rating.paper_table import PaperTable
 from paretune.report.fronts import fronts_chart
+from paretune.report.median_tables import SCALING, beside_best
 from paretune.report.page import Chart, Gap, Report, Section, Table
 from paretune.report.ratings import rating_chart, wins_charts
 
 PLAYERS_DRAWN = 6
-_WIDEST_TABLE = 4
-_MARKS = {"best": " *", "similar": " =", "worse": "", "": ""}
 Settings = Mapping[str, Mapping[str, Any]]
 
 
@@ -23,6 +22,7 @@ class ContestTables:
     references: pd.DataFrame
     indicators: pd.DataFrame
     table: pd.DataFrame
+    paper: PaperTable  # what `table` was made of
     wins: pd.DataFrame | None
     maximised: Mapping[str, Sequence[int]]
     objective_names: Mapping[str, Sequence[str]]
@@ -30,33 +30,9 @@ class ContestTables:
     caveats: str  # sentences for the finding
 
 
-def _printed_table(table: pd.DataFrame) -> Table:
-    """A column per player, or per problem, or else a row for each pair: whichever fits a page."""
-    several = table.player.nunique() > 1
-    cells = [
-        f"{'~' * estimated}{cell_text(median)} ({cell_text(iqr) or '?'}){_MARKS[mark] * several}"
-        if cell_text(median)
-        else "none"
-        for median, iqr, mark, estimated in table[["median", "iqr", "mark", "estimated"]].to_numpy()
-    ]
-    frame = table[["problem", "player"]].assign(value=cells)
-    for rows, columns in (("problem", "player"), ("player", "problem")):
-        if frame[columns].nunique() <= _WIDEST_TABLE:
-            wide = frame.pivot_table("value", rows, columns, aggfunc="first", sort=False)
-            frame = wide.rename_axis(columns=None).reset_index(allow_duplicates=True)
-            break
-    caption = f"Median (interquartile range) of {table.indicator[0]}."
-    if several:
-        caption += (
-            " * marks a problem's best median, and = those not shown to differ from it (Wilcoxon-Holm, 5%)."
-        )
-    caption += " ~ marks estimates, which are good to about 1%." * bool(table.estimated.any())
-    return Table("table", caption, frame)
-
-
-def front_sections(tables: ContestTables) -> list[Section]:
+def fronts_section(tables: ContestTables) -> Section:
     if tables.references.empty:
-        return [Section("Fronts", "No run found a feasible solution.")]
+        return Section("Fronts", "No run found a feasible solution.")
     chart = fronts_chart(
         tables.fronts.dropna(subset="f1"),
         tables.drawn,
@@ -64,27 +40,43 @@ def front_sections(tables: ContestTables) -> list[Section]:
         tables.maximised,
         tables.objective_names,
     )
-    note = "Indicators are scaled as frame.json says, unless the table was given a reference point or front."
-    return [
-        Section("Fronts", "", [chart]),
-        Section("Table for papers", note, [_printed_table(tables.table)] if len(tables.table) else []),
-    ]
+    return Section("Fronts", "", [chart])
+
+
+def front_sections(tables: ContestTables) -> list[Section]:
+    printed = (
+        [Section("Table for papers", SCALING, [beside_best(tables.paper).table()])]
+        if len(tables.table)
+        else []
+    )
+    return [fronts_section(tables), *printed]
 
 
 def tournament_sections(
     leaderboard: pd.DataFrame, pairs: pd.DataFrame, settings: Settings, wins: pd.DataFrame | None
 ) -> list[Section]:
     method = (
-        "Every run meets every other player's runs, once per indicator. "
-        "Verdicts come from a permutation test of whole runs, corrected for the number of pairs, "
-        "and hold only for the problems played."
+        "On each problem, every run meets every run of every other player in one game per indicator, which "
+        "the better value wins. A win share is the part of its games that a player won, with draws as half. "
+        "A rating puts that on the Glicko-2 scale of chess, where 1500 is average.\n\n"
+        "A verdict comes from a permutation test, which shuffles two players' runs within each problem and "
+        "counts how often chance alone gives so uneven a win share. It holds only for the problems played."
+    )
+    leaders = (
+        "The leaderboard. low and high bound a rating's 95% interval, from leaving out one run at a time; "
+        "they are widened for the number of pairs, and until all pairs without a verdict overlap. deviation "
+        "is Glicko-2's own uncertainty, which takes games as independent and so decides nothing."
+    )
+    verdicts = (
+        "Each pair's verdict, for the player against the opponent. p_value is the permutation test's, with "
+        "Holm's correction for the number of pairs. Above 0.05 the verdict is unclear, which is not equal."
     )
     rounded = leaderboard.round(dict.fromkeys(["rating", "deviation", "low", "high"], 0))
     place = {player: at for at, player in enumerate(leaderboard.player)}
     each_once = pairs[pairs.player.map(place) < pairs.opponent.map(place)]
     items = [
-        Table("leaderboard", "The leaderboard.", rounded),
-        Table("pairs", "Each pair's verdict.", each_once),
+        Table("leaderboard", leaders, rounded),
+        Table("pairs", verdicts, each_once),
     ]
     sections = [Section("Ratings", method, [rating_chart(leaderboard, settings), *items])]
     if wins is not None:
@@ -125,10 +117,3 @@ def front_report(finding: str, summary: pd.DataFrame, fronts: pd.DataFrame, orde
         Table("summary", "The fronts' sizes.", summary),
     ]
     return Report("Pareto fronts", finding, [Section("Fronts", "", items), *_orders_sections(orders)])
-
-
-def rank_report(
-    finding: str, leaderboard: pd.DataFrame, pairs: pd.DataFrame, settings: Settings, tables: ContestTables
-) -> Report:
-    sections = [*tournament_sections(leaderboard, pairs, settings, tables.wins), *front_sections(tables)]
-    return Report("Tournament", finding, sections)

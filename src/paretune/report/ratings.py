@@ -21,12 +21,17 @@ def settings_text(settings: Mapping[str, Any]) -> str:
 
 
 def _labels(players: list[str], settings: Mapping[str, Mapping[str, Any]]) -> list[str]:
-    """Each player's name, above the parameters in which it differs from another player of its kind."""
+    """Each player's name, above those of its settings that neither its name nor all others have too."""
     labels = []
     for player in players:
-        own = settings.get(player, {})
-        kin = [other for other in settings.values() if other.get("kind") == own.get("kind")]
-        varied = [key for key, value in own.items() if any(other.get(key) != value for other in kin)]
+        own, words = settings.get(player, {}), player.split()
+        varied = [
+            key
+            for key, value in own.items()
+            if value is not None
+            and f"{key}={value}" not in words
+            and any(other.get(key) != value for other in settings.values())
+        ]
         shown = settings_text({key: own[key] for key in varied[:_PARAMETERS_SHOWN]})
         shown += ", …" if len(varied) > _PARAMETERS_SHOWN else ""
         labels.append("\n".join([shorten(player), *textwrap.wrap(shown, 52, max_lines=3, placeholder=" …")]))
@@ -46,8 +51,8 @@ def rating_chart(leaderboard: pd.DataFrame, settings: Mapping[str, Mapping[str, 
     axes.set_yticks(rows, labels)
     axes.set(xlabel="rating", ylim=(len(labels) - 0.5, -0.5))
     caption = (
-        "Ratings. Lines are intervals from resampling runs; "
-        "grey bands are the paper's two deviations each way."
+        "Ratings. A line runs from low to high, the rating's interval from resampling runs. "
+        "A grey band is two of Glicko-2's deviations each way, on which no verdict rests."
     )
     return Chart("ratings", caption, figure)
 

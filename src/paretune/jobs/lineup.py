@@ -1,0 +1,114 @@
+"""The players of a tournament: their names, and those of their settings that a reader needs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from paretune.core.errors import InputError
+from paretune.core.problem import Problem
+from paretune.installation.package import conf
+from paretune.io.paths import is_run_id
+from paretune.io.secrets import redact
+from paretune.jobs.job import Job
+from paretune.optimisers.choice import is_saved, saved_default
+from paretune.optimisers.optimiser import Optimiser
+from paretune.report.methods import Entrant
+from paretune.runs.optimiser_runs import Player
+from paretune.tuning.spaces.expression import Expression
+from paretune.workspace.plain import plain
+
+# These say which code runs, and not how it searches.
+_NO_PARAMETERS = {"algorithm", "function", "command", "switches", "sources", "parameters"}
+
+
+def _saved_name(reference: Any) -> str:
+    if is_run_id(str(reference)):
+        return str(reference)[:8]
+    path = Path(reference)
+    if path.suffix in (".yaml", ".yml"):
+        path = path.parent if path.stem == "best" and path.parent.name else path.with_suffix("")
+    if path.name.isdigit():  # as are the jobs of a sweep
+        return f"{path.parent.name}/{path.name}" if path.parent.name else f"job {path.name}"
+    return path.name
+
+
+def _player(given: Any, others: list[Any], job: Job) -> Player:
+    changes = dict(given) if isinstance(given, Mapping) else {"optimiser": given}
+    name, choice = changes.pop("name", None), changes.pop("optimiser", None) or changes.pop("kind", "default")
+    if choice == "default":  # Beside tuned winners, it is the default that they were tuned against.
+        winners = (other for other in others if is_saved(other))
+        choice = (
+            next((saved_default(job.resolver.fetch(winner, "best.yaml")) for winner in winners), None)
+            or "moead"
+        )
+        name = name or (None if changes else "default")
+    optimiser = job.resolver.optimiser({"kind": choice, **changes})
+    usual = (is_saved(choice) and _saved_name(choice)) or optimiser.label()
+    return Player.of(
+        str(name or " ".join([usual, *(f"{setting}={value}" for setting, value in changes.items())])),
+        optimiser,
+    )
+
+
+def players_of(given: list[Any], job: Job) -> list[Player]:
+    """From the entries of the key `players`."""
+    players = [_player(entry, given, job) for entry in given]
+    counts = Counter(player.name for player in players)
+    for at, (entry, player) in enumerate(zip(given, players, strict=True)):
+        if counts[player.name] > 1 and is_saved(entry) and given.count(entry) == 1:
+            players[at] = player._replace(name="/".join(Path(entry).parts[-3:]))
+    name, count = Counter(player.name for player in players).most_common(1)[0]
+    if count > 1:
+        raise InputError(
+            f"Two players are named '{name}'. Give each its own, as in {{name: a, optimiser: moead}}."
+        )
+    return players
+
+
+def _switched_off(optimiser: Optimiser) -> set[str]:
+    """The keys of the parts that an evolutionary algorithm has not chosen."""
+    from paretune.optimisers.evolution.evolutionary import Evolutionary, Generational
+
+    if not isinstance(optimiser, Evolutionary):
+        return set()
+    values: dict[str, Any] = {"survival": "decomposition"} | dict(optimiser)
+    if isinstance(optimiser, Generational):
+        selection, survival = optimiser.parts()
+        is_tournament = selection.selection == "feasibility"  # The space lacks that level.
+        values |= {"selection": "tournament" if is_tournament else selection.selection}
+        values |= {"survival": survival.survival}
+    off = {"archive_size"} if optimiser.archive == "none" else set()
+    off |= {"eliminate_duplicates"} if values["survival"] == "decomposition" else set()
+    entries = conf("space", "moea")["parameters"]  # Each condition follows the keys that it reads.
+    values = dict.fromkeys(entries) | values
+    for name, entry in entries.items():
+        if "condition" in entry and not Expression(entry["condition"]).value(values):
+            off.add(name)
+            values[name] = None
+    return off
+
+
+def entrant(optimiser: Optimiser, problems: Sequence[Problem]) -> Entrant:
+    """An optimiser as it ran on these problems, with the settings that act there and are not its defaults."""
+    kinds = {(frozenset(p.variables.types.tolist()), bool(p.constraint_names)): p for p in problems}.values()
+    idle = set.intersection(*map(optimiser.inert, kinds)) | _switched_off(optimiser) | _NO_PARAMETERS
+    fields, own = type(optimiser).model_fields, dict(optimiser)
+    changes = {
+        name: value
+        for name, value in own.items()
+        if name not in idle
+        and value is not None
+        and (name not in fields or plain(value) != plain(fields[name].get_default(call_default_factory=True)))
+    }
+    changes |= {name: value for name, value in own.get("parameters", {}).items() if value is not None}
+    population, algorithm = own.get("population"), optimiser.label()
+    if optimiser.kind == "pymoo":
+        from paretune.optimisers.pymoo import Pymoo
+
+        assert isinstance(optimiser, Pymoo)
+        sizes = set(
+            map(optimiser.population_on, {problem.objectives: problem for problem in problems}.values())
+        )
+        population, algorithm = sizes.pop() if len(sizes) == 1 else None, algorithm.removeprefix("pymoo_")
+    return Entrant(optimiser.kind, algorithm, population, redact(plain(changes)))

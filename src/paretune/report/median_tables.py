@@ -1,0 +1,156 @@
+"""Tables of problems by players, with a median, an interquartile range and a mark in each cell."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from paretune.rating.paper_table import Measured, PaperTable
+from paretune.report.cells import listed, scientific
+from paretune.report.indicator_names import direction_of, stem_of, title_of
+from paretune.report.latex import escape, even_parts, floats, header_cell, tabulars
+from paretune.report.page import Table
+from paretune.report.style import shorten
+
+SCALING = (
+    "Scaled objectives run from 0 at a problem's near corner to 1 at its far corner, which are usually the "
+    "best and the worst values of its reference front; frame.json has them. Raw objectives are in the "
+    "problem's own units."
+)
+_PLAYERS_PER_FLOAT = 5
+_CELL_LETTERS = 21
+_VERDICTS = {"better": "+", "worse": "-", "unclear": "="}
+_BESIDE_BEST = {"worse": "-", "similar": "="}
+
+
+@dataclass(frozen=True)
+class MedianTable:
+    """`rows` has a row per problem and player, with `median`, `iqr`, `estimated`, `best` and `sign`."""
+
+    name: str
+    caption: str
+    rows: pd.DataFrame
+    players: Sequence[str]
+    totals: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by label, with a cell per player
+
+    def _grids(self) -> tuple[pd.DataFrame, np.ndarray, np.ndarray, np.ndarray]:
+        """The columns that name the problems, and each cell's text, sign and boldness."""
+        names = self.rows.filter(["problem", "set"]).drop_duplicates()
+        places = (
+            pd.Index(names.problem).get_indexer(self.rows.problem),
+            pd.Index(self.players).get_indexer(self.rows.player),
+        )
+        texts, signs = np.full((2, len(names), len(self.players)), "", object)
+        bold = np.zeros(texts.shape, bool)
+        texts[places] = list(map(_cell, self.rows["median"], self.rows.iqr, self.rows.estimated))
+        signs[places], bold[places] = self.rows.sign, self.rows.best
+        return names, texts, signs, bold
+
+    def frame(self, minus: str = "-", space: str = " ") -> pd.DataFrame:
+        """The cells as text, with the totals last. `space` stands before a mark."""
+        names, texts, signs, _ = self._grids()
+        cells = [
+            [
+                (text + (space + sign if sign else "")).replace("-", minus)
+                for text, sign in zip(*row, strict=True)
+            ]
+            for row in zip(texts, signs, strict=True)
+        ]
+        rows = [[*own, *row] for own, row in zip(names.to_numpy(), cells, strict=True)]
+        rows += [[label, *row] for label, row in self.totals.items()]
+        return pd.DataFrame(rows, columns=[*names, *self.players])
+
+    def latex(self) -> str:
+        names, texts, signs, bold = self._grids()
+        labels = [[escape(shorten(name)) for name in own] for own in names.to_numpy()]
+        cells = np.vectorize(_latex_cell, otypes=[object])(texts, signs, bold)
+        blocks, parts = even_parts(len(self.players), _PLAYERS_PER_FLOAT), []
+        for block in blocks:
+            header = [*names, *map(header_cell, self.players[block])]
+            rows = [[*own, *row] for own, row in zip(labels, cells[:, block], strict=True)]
+            totals = [[escape(label), *row[block]] for label, row in self.totals.items()]
+            parts += tabulars("l" * names.shape[1] + "c" * len(self.players[block]), header, rows, totals)
+        letters = max(10, *(len(" ".join(own)) for own in labels)) + _CELL_LETTERS * blocks[0].stop
+        return floats(parts, self.caption, letters, self.name)
+
+    def table(self) -> Table:
+        # A browser may then break a cell before its bracket, and nowhere else.
+        frame, (names, *_, bold) = self.frame("−", "\N{NO-BREAK SPACE}"), self._grids()
+        mask = np.pad(bold, ((0, len(self.totals)), (names.shape[1], 0)))
+        return Table(
+            self.name,
+            self.caption,
+            frame,
+            bold=pd.DataFrame(mask, columns=frame.columns),
+            footer=len(self.totals),
+            latex=self.latex(),
+        )
+
+
+def _cell(median: float, iqr: float, is_estimate: bool) -> str:
+    if np.isnan(median):
+        return "none"
+    return f"{'~' * is_estimate}{scientific(median, 4)} ({'?' if np.isnan(iqr) else scientific(iqr, 2)})"
+
+
+def _latex_cell(text: str, sign: str, is_bold: bool) -> str:
+    text = re.sub("^(~?)-", r"\1$-$", text).replace("~", r"$\sim$")
+    text = rf"\textbf{{{text}}}" if is_bold else text
+    return rf"{text}\makebox[1em][r]{{{f'${sign}$' * bool(sign)}}}"  # An empty box keeps the digits in line.
+
+
+def scale_of(measured: Measured) -> str:
+    """Whether the objectives were scaled, to follow the indicator's name."""
+    raw = [problem for problem, samples in measured.samples.items() if samples.is_raw]
+    if len(raw) in (0, len(measured.samples)):
+        return f"{'raw' if raw else 'scaled'} objectives"
+    return f"raw objectives for {listed(list(map(shorten, raw)), 3)} and scaled ones for the rest"
+
+
+def _caption(measured: Measured, rows: pd.DataFrame, marks: str) -> str:
+    indicator, players = measured.indicator, rows.player.nunique()
+    sentences = {
+        f"Median (interquartile range) of {title_of(indicator)} over the runs, on {scale_of(measured)}; "
+        f"{direction_of(indicator)}.": True,
+        f"Each problem's best median is bold. {marks} (Wilcoxon's rank-sum test at 5%, "
+        "with Holm's correction within the problem).": players > 1,
+        "Runs without a front count as the worst. Where they reach the median a cell says none, and where "
+        "they reach a quartile its range is ?.": rows.iqr.isna().any(),
+        "Where no run dominates the reference point, all cells say none.": any(
+            rows["median"][rows.problem == problem].isna().all() for problem in measured.no_volume()
+        ),
+        "A blank cell has no runs.": len(rows) < players * rows.problem.nunique(),
+        "~ marks estimates, which are good to about 1%.": rows.estimated.any(),
+        "The tuning saw the training problems, and not the test problems.": "set" in rows,
+    }
+    return " ".join(sentence for sentence, holds in sentences.items() if holds)
+
+
+def beside_best(paper: PaperTable) -> MedianTable:
+    """table.csv, as it is printed."""
+    players = paper.rows.player.unique().tolist()
+    rows = paper.rows.assign(
+        best=(paper.rows["mark"] == "best") & (len(players) > 1),
+        sign=paper.rows["mark"].map(lambda mark: _BESIDE_BEST.get(mark, "")),
+    )
+    marks = "Beside it, − is worse and = is not shown to differ"
+    return MedianTable("table", _caption(paper.measured, rows, marks), rows, players)
+
+
+def beside_chosen(
+    measured: Measured, comparisons: pd.DataFrame, against: str, players: Sequence[str]
+) -> MedianTable:
+    """One indicator's rows of comparisons.csv. The player that the marks refer to comes first."""
+    rows = comparisons[comparisons.indicator == measured.indicator.name]
+    rows = rows.assign(sign=rows.verdict.map(lambda verdict: _VERDICTS.get(verdict, "")))
+    others = [player for player in players if player != against]
+    counts = rows.value_counts(["verdict", "player"]).to_dict()
+    totals = {
+        f"{verdict} ({sign})": ["", *(str(counts.get((verdict, player), 0)) for player in others)]
+        for verdict, sign in _VERDICTS.items()
+    }
+    marks = f"Against {shorten(against)}, + is better, − is worse and = is unclear"
+    caption = f"{_caption(measured, rows, marks)} The last rows count the marks over all problems."
+    return MedianTable(f"medians_{stem_of(measured.indicator)}", caption, rows, [against, *others], totals)
