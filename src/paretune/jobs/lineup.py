@@ -12,6 +12,7 @@ from paretune.io.paths import is_run_id
 from paretune.io.secrets import redact
 from paretune.jobs.job import Job
 from paretune.optimisers.choice import is_saved, saved_default
+from paretune.optimisers.external import External
 from paretune.optimisers.optimiser import Optimiser
 from paretune.report.methods import Entrant
 from paretune.runs.optimiser_runs import Player
@@ -89,26 +90,43 @@ def _switched_off(optimiser: Optimiser) -> set[str]:
     return off
 
 
+def _defaults(optimiser: Optimiser) -> dict[str, Any]:
+    fields = type(optimiser).model_fields
+    defaults = {name: field.get_default(call_default_factory=True) for name, field in fields.items()}
+    if code := {"pymoo": "algorithm", "function": "function"}.get(optimiser.kind):
+        defaults |= optimiser.checked({code: getattr(optimiser, code)}, "optimiser.").own_defaults()
+    return defaults
+
+
+def _population(optimiser: Optimiser, problems: Sequence[Problem]) -> Any:
+    """None unless it is the same on all problems."""
+    sizes = [dict(optimiser).get("population")]
+    if population_on := getattr(optimiser, "population_on", None):
+        sizes = list(map(population_on, {problem.objectives: problem for problem in problems}.values()))
+    return sizes[0] if sizes.count(sizes[0]) == len(sizes) else None
+
+
 def entrant(optimiser: Optimiser, problems: Sequence[Problem]) -> Entrant:
     """An optimiser as it ran on these problems, with the settings that act there and are not its defaults."""
     kinds = {(frozenset(p.variables.types.tolist()), bool(p.constraint_names)): p for p in problems}.values()
-    idle = set.intersection(*map(optimiser.inert, kinds)) | _switched_off(optimiser) | _NO_PARAMETERS
-    fields, own = type(optimiser).model_fields, dict(optimiser)
-    changes = {
-        name: value
-        for name, value in own.items()
-        if name not in idle
-        and value is not None
-        and (name not in fields or plain(value) != plain(fields[name].get_default(call_default_factory=True)))
-    }
-    changes |= {name: value for name, value in own.get("parameters", {}).items() if value is not None}
-    population, algorithm = own.get("population"), optimiser.label()
+    idle = set.intersection(*map(optimiser.inert, kinds)) | _switched_off(optimiser)
+    own = dict(optimiser)
+    if isinstance(optimiser, External):
+        own = {
+            name: value for name, value in own.items() if name not in _NO_PARAMETERS
+        } | optimiser.parameters
+    own = {name: value for name, value in own.items() if name not in idle}
+    population, algorithm, defaults = (
+        _population(optimiser, problems),
+        optimiser.label(),
+        _defaults(optimiser),
+    )
     if optimiser.kind == "pymoo":
-        from paretune.optimisers.pymoo import Pymoo
-
-        assert isinstance(optimiser, Pymoo)
-        sizes = set(
-            map(optimiser.population_on, {problem.objectives: problem for problem in problems}.values())
-        )
-        population, algorithm = sizes.pop() if len(sizes) == 1 else None, algorithm.removeprefix("pymoo_")
-    return Entrant(optimiser.kind, algorithm, population, redact(plain(changes)))
+        algorithm = algorithm.removeprefix("pymoo_")
+        own |= {} if "pop_size" in own or population is None else {"population": population}
+    changes = {
+        name: plain(value)
+        for name, value in own.items()
+        if value is not None and plain(value) != plain(defaults.get(name))
+    }
+    return Entrant(optimiser.kind, algorithm, population, redact(changes))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from paretune.rating.paper_table import Measured
 from paretune.report.box_plots import MOST_PLAYERS, MOST_PROBLEMS, box_charts
-from paretune.report.median_tables import SCALING, MedianTable
+from paretune.report.median_tables import SCALING, MedianTable, totals_table
 from paretune.report.page import Section
 
 
@@ -27,4 +27,5 @@ def indicator_sections(
     }
     note = " ".join(sentence for sentence, holds in notes.items() if holds)
     boxes = [Section("Box plots", note, charts)] if (charts := box_charts(boxed, drawn)) else []
-    return [Section("Problem by problem", text, [one.table() for one in medians]), *boxes]
+    totals = [totals_table(medians)] if any(one.rows.problem.nunique() > 1 for one in medians) else []
+    return [Section("Problem by problem", text, [*totals, *(one.table() for one in medians)]), *boxes]

@@ -19,6 +19,7 @@ _NARROW = 80  # letters that fit the narrowest page, in the tables' small type
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau"
 )
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 _ESCAPES = (
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[*`"}  # These would start options or ligatures.
@@ -26,6 +27,7 @@ _ESCAPES = (
         chr(ord("α") + at): f"$\\{name}$"
         for at, name in enumerate(f"{_GREEK} upsilon phi chi psi omega".split())
     }
+    | {letter: f"$\\{name}$" for letter, name in zip("ΓΔΘΛΞΠΣΦΨΩ", _CAPITALS.split(), strict=True)}
     | {
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -34,7 +36,6 @@ _ESCAPES = (
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "ο": "o",
-        "Δ": r"$\Delta$",
         "−": "$-$",
         "≈": r"$\approx$",
         "≤": r"$\leq$",

@@ -16,8 +16,8 @@ _OPENING = r"""% Compile in this folder: pdflatex paper && bibtex paper && pdfla
 \renewcommand{\topfraction}{0.9}
 \renewcommand{\textfraction}{0.05}
 \renewcommand{\floatpagefraction}{0.7}
-\setcounter{topnumber}{5}
-\setcounter{totalnumber}{5}
+\setcounter{topnumber}{9}
+\setcounter{totalnumber}{9}
 \makeatletter\def\fps@table{htp}\def\fps@figure{htp}\@namedef{fps@table*}{tp}\makeatother
 \sloppy
 \begin{document}
@@ -25,7 +25,7 @@ _OPENING = r"""% Compile in this folder: pdflatex paper && bibtex paper && pdfla
 \input{methods}
 \section{Results}"""
 _CLOSING = r"""\clearpage
-\bibliographystyle{plain}
+\bibliographystyle{unsrt}
 \bibliography{references}
 \end{document}
 """

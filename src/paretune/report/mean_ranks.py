@@ -117,7 +117,7 @@ def _explanation(tests: Sequence[RankTest], players: int, problems: Sequence[str
             method += " Here the problems are too few for it to tell any pair apart."
     claim = (
         "This test treats the problems as a random sample, so it speaks of other problems like these, "
-        "and only more problems make it surer. The verdicts of the ratings resample runs, so they speak of "
+        "and it takes many problems to be sure. The verdicts of the ratings resample runs, so they speak of "
         "these very problems, and more runs make them surer. One can be clear where the other is not."
     )
     return f"{ranked} {method} Each indicator is tested on its own.\n\n{claim}"

@@ -1,7 +1,7 @@
 """Tables of problems by players, with a median, an interquartile range and a mark in each cell."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,6 +33,7 @@ class MedianTable:
     caption: str
     rows: pd.DataFrame
     players: Sequence[str]
+    title: str = ""  # of its indicator
     totals: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by label, with a cell per player
 
     def _grids(self) -> tuple[pd.DataFrame, np.ndarray, np.ndarray, np.ndarray]:
@@ -48,16 +49,10 @@ class MedianTable:
         signs[places], bold[places] = self.rows.sign, self.rows.best
         return names, texts, signs, bold
 
-    def frame(self, minus: str = "-", space: str = " ") -> pd.DataFrame:
-        """The cells as text, with the totals last. `space` stands before a mark."""
+    def frame(self, cell: Callable[[str, str], str] = "{} {}".format) -> pd.DataFrame:
+        """The cells as text, with the totals last. `cell` joins a cell's text and its sign."""
         names, texts, signs, _ = self._grids()
-        cells = [
-            [
-                (text + (space + sign if sign else "")).replace("-", minus)
-                for text, sign in zip(*row, strict=True)
-            ]
-            for row in zip(texts, signs, strict=True)
-        ]
+        cells = [[own.strip() for own in map(cell, *row)] for row in zip(texts, signs, strict=True)]
         rows = [[*own, *row] for own, row in zip(names.to_numpy(), cells, strict=True)]
         rows += [[label, *row] for label, row in self.totals.items()]
         return pd.DataFrame(rows, columns=[*names, *self.players])
@@ -76,8 +71,7 @@ class MedianTable:
         return floats(parts, self.caption, letters, self.name)
 
     def table(self) -> Table:
-        # A browser may then break a cell before its bracket, and nowhere else.
-        frame, (names, *_, bold) = self.frame("−", "\N{NO-BREAK SPACE}"), self._grids()
+        frame, (names, *_, bold) = self.frame(_page_cell), self._grids()
         mask = np.pad(bold, ((0, len(self.totals)), (names.shape[1], 0)))
         return Table(
             self.name,
@@ -93,6 +87,12 @@ def _cell(median: float, iqr: float, is_estimate: bool) -> str:
     if np.isnan(median):
         return "none"
     return f"{'~' * is_estimate}{scientific(median, 4)} ({'?' if np.isnan(iqr) else scientific(iqr, 2)})"
+
+
+def _page_cell(text: str, sign: str) -> str:
+    """A browser may break it before the bracket, and nowhere else."""
+    text = text.replace("e-", "e\N{NON-BREAKING HYPHEN}")
+    return f"{text}\N{NARROW NO-BREAK SPACE}{sign}".replace("-", "−")
 
 
 def _latex_cell(text: str, sign: str, is_bold: bool) -> str:
@@ -153,4 +153,22 @@ def beside_chosen(
     }
     marks = f"Against {shorten(against)}, + is better, − is worse and = is unclear"
     caption = f"{_caption(measured, rows, marks)} The last rows count the marks over all problems."
-    return MedianTable(f"medians_{stem_of(measured.indicator)}", caption, rows, [against, *others], totals)
+    return MedianTable(
+        f"medians_{stem_of(measured.indicator)}",
+        caption,
+        rows,
+        [against, *others],
+        title_of(measured.indicator),
+        totals,
+    )
+
+
+def totals_table(tables: Sequence[MedianTable]) -> Table:
+    """The last rows of each indicator's table of `beside_chosen`, side by side."""
+    against, *others = tables[0].players
+    columns = [list(map(" / ".join, zip(*table.totals.values(), strict=True)))[1:] for table in tables]
+    frame = pd.DataFrame(
+        zip(others, *columns, strict=True), columns=["player", *(one.title for one in tables)]
+    )
+    caption = f"On how many problems each is better / worse / unclear against {shorten(against)}."
+    return Table("totals", caption, frame)
