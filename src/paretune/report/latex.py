@@ -115,7 +115,11 @@ def floats(parts: Sequence[str], caption: str, letters: int, label: str = "") ->
             tabular = (
                 f"\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n{tabular}}}"
             )
-        lines += [r"\smallskip\footnotesize\setlength{\tabcolsep}{3pt}", tabular, rf"\end{{{kind}}}"]
+        lines += [
+            r"\smallskip\footnotesize" + r"\setlength{\tabcolsep}{3pt}" * is_wide,
+            tabular,
+            rf"\end{{{kind}}}",
+        ]
     return "\n".join(lines) + "\n"
 
 

@@ -153,6 +153,8 @@ def beside_chosen(
     }
     marks = f"Against {shorten(against)}, + is better, − is worse and = is unclear"
     caption = f"{_caption(measured, rows, marks)} The last rows count the marks over all problems."
+    lacks_runs = any(against not in samples.values for samples in measured.samples.values())
+    caption += f" A problem that {shorten(against)} lacks has no marks." * lacks_runs
     return MedianTable(
         f"medians_{stem_of(measured.indicator)}",
         caption,
@@ -166,9 +168,9 @@ def beside_chosen(
 def totals_table(tables: Sequence[MedianTable]) -> Table:
     """The last rows of each indicator's table of `beside_chosen`, side by side."""
     against, *others = tables[0].players
-    columns = [list(map(" / ".join, zip(*table.totals.values(), strict=True)))[1:] for table in tables]
+    columns = [list(map("/".join, zip(*table.totals.values(), strict=True)))[1:] for table in tables]
     frame = pd.DataFrame(
         zip(others, *columns, strict=True), columns=["player", *(one.title for one in tables)]
     )
-    caption = f"On how many problems each is better / worse / unclear against {shorten(against)}."
+    caption = f"On how many problems each is better/worse/unclear against {shorten(against)}."
     return Table("totals", caption, frame)
