@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,7 @@ class MedianTable:
     title: str = ""  # of its indicator
     totals: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by label, with a cell per player
 
+    @cached_property
     def _grids(self) -> tuple[pd.DataFrame, np.ndarray, np.ndarray, np.ndarray]:
         """The columns that name the problems, and each cell's text, sign and boldness."""
         names = self.rows.filter(["problem", "set"]).drop_duplicates()
@@ -51,14 +53,14 @@ class MedianTable:
 
     def frame(self, cell: Callable[[str, str], str] = "{} {}".format) -> pd.DataFrame:
         """The cells as text, with the totals last. `cell` joins a cell's text and its sign."""
-        names, texts, signs, _ = self._grids()
+        names, texts, signs, _ = self._grids
         cells = [[own.strip() for own in map(cell, *row)] for row in zip(texts, signs, strict=True)]
         rows = [[*own, *row] for own, row in zip(names.to_numpy(), cells, strict=True)]
         rows += [[label, *row] for label, row in self.totals.items()]
         return pd.DataFrame(rows, columns=[*names, *self.players])
 
     def latex(self) -> str:
-        names, texts, signs, bold = self._grids()
+        names, texts, signs, bold = self._grids
         labels = [[escape(shorten(name)) for name in own] for own in names.to_numpy()]
         cells = np.vectorize(_latex_cell, otypes=[object])(texts, signs, bold)
         blocks, parts = even_parts(len(self.players), _PLAYERS_PER_FLOAT), []
@@ -71,7 +73,7 @@ class MedianTable:
         return floats(parts, self.caption, letters, self.name)
 
     def table(self) -> Table:
-        frame, (names, *_, bold) = self.frame(_page_cell), self._grids()
+        frame, (names, *_, bold) = self.frame(_page_cell), self._grids
         mask = np.pad(bold, ((0, len(self.totals)), (names.shape[1], 0)))
         return Table(
             self.name,
