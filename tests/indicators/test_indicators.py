@@ -35,6 +35,8 @@ PLAIN = {
     "igd_plus": lambda front, ref: np.mean(
         [min(np.linalg.norm(np.maximum(a - z, 0)) for a in front) for z in ref]
     ),
+    "igd": lambda front, ref: np.mean([min(np.linalg.norm(a - z) for a in front) for z in ref]),
+    "gd": lambda front, ref: np.mean([min(np.linalg.norm(a - z) for z in ref) for a in front]),
     "epsilon": lambda front, ref: max(min(max(a - z) for a in front) for z in ref),
     "r2": lambda front, ref: np.mean(
         [min(max(w * (a - ref.min(axis=0))) for a in front) for w in even_weights(100, front.shape[1])]

@@ -133,6 +133,7 @@ class Scoring:
         self._references = {name: Front.of(points).objectives for name, points in given.items()}
         self._frames = {name: one for name, one in (frames or {}).items() if name not in given}
         self._frames |= frames_from(frame, self.problems) if frame else {}
+        self.given_frames, self.given_fronts = self._frames, self._references
         self._points = _by_problem(table.reference_point, "table.reference_point", problems, list)
         self._fronts = _by_problem(table.reference_front, "table.reference_front", problems, points_in)
 
@@ -149,7 +150,9 @@ class Scoring:
             return "reference front"
         return "best found" if not scorer.frame or scorer.frame.found else "Pareto front"
 
-    def write(self, contest: Contest, standings: Standings | None, *, fronts: bool = True) -> ContestTables:
+    def write(
+        self, contest: Contest, standings: Standings | None, *, fronts: bool = True, tests: Sequence[str] = ()
+    ) -> ContestTables:
         """Write a contest's tables, and return those that its report is drawn from."""
         write_json(self.referee.frames(), self.job.output.folder / "frame.json", indent=None)
         best = standings.leaderboard.player.tolist() if standings else contest.players
@@ -158,12 +161,13 @@ class Scoring:
             (scorer.problem, self._reference_name(scorer), 1, scorer.reference_front())
             for scorer in drawn.scorers
         ]
-        table = paper_table(contest, self._tabled, self._points, self._fronts)
+        table = paper_table(contest, self._tabled, self._points, self._fronts, tests)
         tables = ContestTables(
             fronts=contest.fronts() if fronts else drawn.fronts(),
             references=fronts_table(references),
             indicators=contest.indicators(),
             table=table.rows,
+            paper=table,
             wins=contest.wins() if standings else None,
             maximised={scorer.problem.name: scorer.problem.maximised for scorer in drawn.scorers},
             objective_names={scorer.problem.name: scorer.problem.objective_names for scorer in drawn.scorers},

@@ -115,7 +115,7 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
     contest = tuning.meet(rivals, scoring.problems, config.runs, "closing")
     standings = contest.only(problems=[problem.name for problem in setup.problems]).standings()
     scoring.write_standings(standings)
-    tables = scoring.write(contest, standings)
+    tables = scoring.write(contest, standings, tests=[problem.name for problem in setup.tests])
     seen = tables.indicators[tables.indicators.problem.isin([problem.name for problem in setup.problems])]
     scoring.log_players(standings, seen, {name: setup.settings(rivals[name]) for name in rivals}, "player")
     verdict, share = standings.between("tuned", "default")[["verdict", "win_share"]]

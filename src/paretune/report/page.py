@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ParamSpec
 
 import jinja2
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -58,11 +59,23 @@ def dispensable(draw: Callable[Given, Chart]) -> Callable[Given, Chart | Gap]:
 
 @dataclass(frozen=True)
 class Table:
-    """A table without its index. `name` is the stem of its files, so it is ours and never a user's text."""
+    """A table without its index.
+
+    Args:
+        name: The stem of its files, so it is ours and never a user's text.
+        caption: Plain text.
+        frame: Its cells.
+        bold: Which cells are bold, by position. It has the shape of `frame`.
+        footer: How many of the last rows are totals. They are shown even if the table is cut.
+        latex: What to write in place of `latex_table`'s LaTeX.
+    """
 
     name: str
     caption: str
     frame: pd.DataFrame
+    bold: pd.DataFrame | None = None
+    footer: int = 0
+    latex: str | None = None
 
 
 @dataclass(frozen=True)
@@ -91,12 +104,20 @@ def _save_chart(chart: Chart, out: Path) -> dict[str, Any]:
 def _save_table(table: Table, out: Path) -> dict[str, Any]:
     tex = out / "tables" / f"{table.name}.tex"
     tex.parent.mkdir(exist_ok=True)
-    tex.write_text(latex_table(table.frame, table.caption), encoding="utf-8", newline="\n")
+    tex.write_text(table.latex or latex_table(table.frame, table.caption), encoding="utf-8", newline="\n")
+    length = len(table.frame) - table.footer
+    bold = np.zeros(table.frame.shape, bool) if table.bold is None else table.bold.to_numpy(bool)
+
+    def cells(rows: slice) -> list[list[tuple[str, bool]]]:
+        texts = text_rows(table.frame.iloc[rows])
+        return [list(zip(*row, strict=True)) for row in zip(texts, bold[rows], strict=True)]
+
     return {
         "header": list(table.frame.columns),
         "numeric": numeric_columns(table.frame),
-        "rows": text_rows(table.frame.head(ROWS_SHOWN)),
-        "length": len(table.frame),
+        "rows": cells(slice(min(length, ROWS_SHOWN))),
+        "totals": cells(slice(length, None)),
+        "length": length,
         "whole": f"{table.name}.csv" if (out / f"{table.name}.csv").exists() else f"tables/{tex.name}",
     }
 
