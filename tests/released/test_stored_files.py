@@ -46,7 +46,7 @@ def test_costly_evaluations_can_be_exported_and_continued_from():
     Path("own.py").write_text("# A comment.\n" + Path("own.py").read_text())
     knn = {"kind": "surrogate_rvea", "surrogate": "knn"}
     paretune.solve(BEAM, 37, 1, optimiser=knn)
-    assert len(Path("paid").read_text()) == 1 + 2
+    assert len(Path("paid").read_text()) == 1 + 5  # a check, and those after the 32 of the initial design
     later = paretune.solve(BEAM, 1, 1, optimiser=knn | {"initial": str(table)})
     assert later.fronts.f1.min() <= made.f1.min()
 
@@ -60,8 +60,9 @@ def test_a_winner_runs_what_it_was_tuned_with():
 
 
 def test_a_frame_keeps_its_meaning():
-    again = paretune.solve("zdt1", 300, 2, frame="solved/frame.json")
-    pd.testing.assert_frame_equal(again.indicators, pd.read_csv("solved/indicators.csv"))
+    fronts = pd.read_csv("solved/fronts.csv")
+    again = paretune.rank(results=pd.concat([fronts, fronts.assign(player="copy")]), frame="solved/frame.json")
+    pd.testing.assert_frame_equal(again.indicators[:2], pd.read_csv("solved/indicators.csv"))
 
 
 def test_a_jobs_tables_rank_the_same():
