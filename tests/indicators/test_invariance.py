@@ -182,3 +182,10 @@ def test_identical_players_with_wild_runs_get_few_verdicts():
         }
         verdicts += (contest_of(players).standings().pairs.verdict != "unclear").any()
     assert verdicts <= stats.binom.ppf(0.9, trials, 0.05)
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_a_front_that_ends_at_a_rounded_zero_is_kept_whole(offset):
+    x = np.linspace(0, 1, 50)
+    front = np.column_stack([x + offset, (1 - x) ** 4 + 1e-30])
+    assert len(without_absurd_points(front)) == 50

@@ -61,7 +61,9 @@ def test_a_winner_runs_what_it_was_tuned_with():
 
 def test_a_frame_keeps_its_meaning():
     fronts = pd.read_csv("solved/fronts.csv")
-    again = paretune.rank(results=pd.concat([fronts, fronts.assign(player="copy")]), frame="solved/frame.json")
+    again = paretune.rank(
+        results=pd.concat([fronts, fronts.assign(player="second")]), frame="solved/frame.json"
+    )
     pd.testing.assert_frame_equal(again.indicators[:2], pd.read_csv("solved/indicators.csv"))
 
 

@@ -44,7 +44,9 @@ def _is_penalised(rest: Floats, core: Floats, objective: int) -> bool:
     if farthest < _VAST:
         return False
     gain = _gain(rest, core, units, objective)
-    if gap >= _VAST and gain <= _BARELY:
+    # A lone point has only its own size for a unit. Many that slope down to it are a front's end.
+    is_an_end = len(core) == 1 and len(rest) >= _LEAST_WITNESSES and farthest > _FAR * gap
+    if gap >= _VAST and gain <= _BARELY and not is_an_end:
         return True
     # The steep end of a real front also lies below a gap, but has few points, spread over many decades.
     witnesses = 1 + len(np.unique(core[core[:, objective] > low + unit / _FAR**2, objective]))
