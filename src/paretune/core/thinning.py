@@ -3,6 +3,7 @@
 import numpy as np
 
 from paretune.core.arrays import Array, Floats
+from paretune.core.front import Front
 
 MAX_REFERENCE_POINTS = 1000
 
@@ -20,3 +21,15 @@ def thinned_rows(points: Floats, count: int = MAX_REFERENCE_POINTS) -> Array:
         chosen.append(extremes[turn] if turn < len(extremes) else gaps.argmax())
         np.minimum(gaps, ((columns - columns[:, chosen[-1], None]) ** 2).sum(axis=0), out=gaps)
     return np.unique(chosen)
+
+
+def thinned_points(points: Floats, count: int | None) -> Floats:
+    """At most `count` of a front's points, which are in the order that `Front.of` gives them."""
+    return points if count is None else points[thinned_rows(points, count)]
+
+
+def thinned_front(front: Front, count: int | None) -> Front:
+    if count is None:
+        return front
+    rows = thinned_rows(front.objectives, count)
+    return Front(*(part[rows] for part in front))

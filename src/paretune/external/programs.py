@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -128,7 +128,9 @@ def _wait(process: subprocess.Popen, seconds: float | None, output: IO[bytes], e
         raise RunError(passed[0])
 
 
-def run_program(arguments: Sequence[str], seconds: float | None) -> Floats:
+def run_program(
+    arguments: Sequence[str], seconds: float | None, read: Callable[[str], Floats] = printed_rows
+) -> Floats:
     """The lines of numbers that a program prints. RunError carries the end of its error output."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile("a+b") as errors:
         secret_arguments = list(map(from_environment, arguments))
@@ -140,7 +142,7 @@ def run_program(arguments: Sequence[str], seconds: float | None) -> Floats:
             if process.returncode:
                 raise RunError(f"It exited with status {process.returncode}.")
             output.seek(0)
-            return printed_rows(output.read().decode("utf-8-sig", "replace"))
+            return read(output.read().decode("utf-8-sig", "replace"))
         except RunError as error:
             errors.seek(max(0, errors.seek(0, os.SEEK_END) - _ERROR_TAIL_BYTES))
             said = errors.read().decode(errors="replace")

@@ -21,7 +21,7 @@ _ALIASES = {
     "eps": "epsilon",
 }
 DEFAULT_ENSEMBLE = ("igd_plus", "hypervolume", "r2", "spread", "epsilon")
-_RESERVED = {"problem", "player", "run", "points", "status"}
+_RESERVED = {"problem", "player", "run", "evaluations", "points", "status"}
 
 
 class Indicator(Component):

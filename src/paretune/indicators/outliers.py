@@ -121,5 +121,7 @@ def without_strays(front: Floats, reference: Floats) -> Floats:
 
     Such a point is never the nearest to a reference point, so only indicators of extent could reward it.
     """
+    if front.max() <= _FAR:
+        return front
     reach = front.max(axis=1)
-    return front if reach.max() <= _FAR else front[reach <= _FAR * max(1.0, reach.min(), reference.max())]
+    return front[reach <= _FAR * max(1.0, reach.min(), reference.max())]

@@ -9,6 +9,7 @@ from paretune.core.settings import key
 from paretune.core.weights import even_weights
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.outliers import without_strays
+from paretune.indicators.spread import corners_of
 
 
 class R2(Indicator):
@@ -17,7 +18,7 @@ class R2(Indicator):
     weights: Annotated[int, key("evenly spread", gt=0)] = 100
 
     def measure(self, front: Floats, reference: Floats, far: Floats) -> float:
-        excess = without_strays(front, reference) - reference.min(axis=0)
+        excess = without_strays(front, reference) - corners_of(reference)[0]
         weights = even_weights(self.weights, len(far))
         worst = np.outer(weights[:, 0], excess[:, 0])
         for objective in range(1, len(far)):

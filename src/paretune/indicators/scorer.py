@@ -18,9 +18,15 @@ def _points_of(frame: Frame) -> Floats:
 
 
 class Scorer:
-    """What the given `frame` lacks, the best of the job's own fronts provide."""
+    """What the given `frame` lacks, the best of the job's own fronts provide.
 
-    def __init__(self, problem: Problem, indicators: Sequence[Indicator], frame: Frame | None) -> None:
+    Games are played at a run's last so many `stages`: its checkpoints, or only its end.
+    """
+
+    def __init__(
+        self, problem: Problem, indicators: Sequence[Indicator], frame: Frame | None, stages: int = 1
+    ) -> None:
+        self.stages, self.games = stages, stages * len(indicators)  # The latter are between two runs.
         self.problem, self.indicators, self.frame, self._given = problem, indicators, frame, frame
         self.objectives = problem.objectives or (len(frame.near) if frame else 0)
         self.revision = 0  # how often the frame has moved
@@ -94,6 +100,10 @@ class Scorer:
         scaled, far = self.frame.scale(front), self.frame.reference_point()
         return np.array([indicator.loss(scaled, self._reference, far) for indicator in self.indicators])
 
+    def loss_of_reference(self, indicator: Indicator) -> float:
+        assert self.frame
+        return indicator.loss(self._reference, self._reference, self.frame.reference_point())
+
     def values(self, losses: Floats) -> Floats:
         """Rows of losses as the indicators' own values. They are missing where they would say nothing."""
         values = np.full(losses.shape, np.nan)
@@ -105,15 +115,32 @@ class Scorer:
 
 
 class Played:
-    """A finished run. Its `front` is None if it failed, and empty if it found nothing feasible."""
+    """A finished run. Its `front` is None if it failed, and empty if it found nothing feasible.
 
-    __slots__ = ("_losses", "_revision", "front", "scorer")
+    `earlier` has the objectives of its front at each checkpoint before its end, if those are known.
+    """
 
-    def __init__(self, scorer: Scorer, front: Front | None) -> None:
-        self.scorer, self.front, self._revision = scorer, front, -1
+    __slots__ = ("_course", "_losses", "_revision", "earlier", "front", "scorer")
+
+    def __init__(self, scorer: Scorer, front: Front | None, earlier: Sequence[Floats] | None = None) -> None:
+        self.scorer, self.front, self.earlier, self._revision = scorer, front, earlier, -1
+        self._course: Floats | None = None
 
     def losses(self) -> Floats:
+        """Of its last front, by indicator."""
         if self._revision != self.scorer.revision:
             self._losses = self.scorer.losses(self.front.objectives if self.front else None)
-            self._revision = self.scorer.revision
+            self._revision, self._course = self.scorer.revision, None
         return self._losses
+
+    def course(self, checkpoints: int) -> Floats:
+        """Its losses with a row for each checkpoint, the end included."""
+        last = self.losses()
+        if self._course is None:
+            earlier = self.earlier if self.front and self.earlier else [None] * (checkpoints - 1)
+            self._course = np.array([*map(self.scorer.losses, earlier), last])
+        return self._course
+
+    def games(self) -> Floats:
+        """What decides each of its games against another run."""
+        return self.losses() if self.scorer.stages == 1 else self.course(self.scorer.stages).ravel()

@@ -1,14 +1,14 @@
 """What the jobs that score fronts share: their keys, and the files and MLflow runs made of a contest."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from pydantic import SkipValidation
+from pydantic import BeforeValidator, SkipValidation, StrictBool
 
 from paretune.core.arrays import Floats
 from paretune.core.errors import InputError, unknown
@@ -26,10 +26,14 @@ from paretune.optimisers.optimiser import Optimiser
 from paretune.rating.caveats import caveats
 from paretune.rating.contest import Contest, fronts_table
 from paretune.rating.paper_table import paper_table
+from paretune.rating.progress import PRECISIONS, ContestProgress
 from paretune.rating.referee import Referee
+from paretune.rating.rules import Rules, checkpoints_of
 from paretune.rating.standings import Standings
 from paretune.report.contest import PLAYERS_DRAWN, ContestTables
 from paretune.report.fronts import PROBLEMS_DRAWN
+from paretune.report.page import Report
+from paretune.report.progress import ProgressTables, progress_section
 
 _Indicator: TypeAlias = str | Mapping[str, Any] | Callable[..., Any] | Indicator
 Optimisers: TypeAlias = File | Mapping[str, Any] | Callable[..., Any] | Optimiser
@@ -43,6 +47,13 @@ class TableKeys(Settings):
     reference_front: Annotated[
         Path | dict[str, Path] | None, key("in raw objectives: a file of points, or one per problem")
     ] = None
+
+
+def _checked_counts(given: Any) -> Any:
+    counts = np.asarray(given)
+    if counts.dtype.kind not in "biuf" or counts.ndim > 1 or (counts % 1).any():
+        raise ValueError("give true, false, or whole counts of evaluations such as [500,2000]")
+    return counts.tolist()
 
 
 @dataclass
@@ -75,6 +86,38 @@ class ScoringConfig(JobConfig):
         File | Mapping[str, File] | None,
         key("a file of points that scales a problem and serves as its Pareto front; or one per problem"),
     ] = field(default=None, kw_only=True)
+    checkpoints: Annotated[
+        StrictBool | int | Sequence[int],
+        BeforeValidator(_checked_counts),
+        key("evaluations at which runs are scored too, such as [500,2000]; true: a spread; false: none"),
+    ] = field(default=True, kw_only=True)
+    anytime: Annotated[bool, key("play games at every checkpoint, and not only at the end")] = field(
+        default=False, kw_only=True
+    )
+    archive: Annotated[bool, key("score the front of all that a run evaluated, not what it returns")] = field(
+        default=False, kw_only=True
+    )
+    front_size: Annotated[int | None, key("thin every front evenly to at most so many points", ge=2)] = field(
+        default=None, kw_only=True
+    )
+
+
+def _rules(config: ScoringConfig, optimisers: Sequence[Optimiser], problems: Sequence[Problem]) -> Rules:
+    """Without `optimisers`, the fronts were made elsewhere."""
+    if not optimisers:
+        given = {"anytime": config.anytime, "archive": config.archive}
+        given["checkpoints"] = config.checkpoints is not True and bool(config.checkpoints)
+        for name in filter(given.get, given):
+            raise InputError(f"{name} needs runs that are made here, as results hold only their last fronts.")
+        return Rules(front_size=config.front_size)
+    checkpoints = checkpoints_of(config.checkpoints, config.evaluations)
+    if config.anytime and len(checkpoints) < 2:
+        raise InputError(f"anytime=true needs checkpoints below evaluations={config.evaluations}.")
+    rules = Rules(checkpoints, config.anytime, config.archive, config.front_size)
+    for optimiser in optimisers:
+        for problem in problems:
+            rules.check(optimiser, problem)
+    return rules
 
 
 def check_players(optimisers: Sequence[Optimiser], problems: Sequence[Problem], evaluations: int) -> None:
@@ -105,6 +148,7 @@ class Scoring:
     """Making one checks the keys. `open` starts the job."""
 
     referee: Referee
+    progress: pd.DataFrame  # as in progress.csv, once a contest is written; empty without checkpoints
 
     def __init__(
         self,
@@ -112,8 +156,11 @@ class Scoring:
         config: ScoringConfig,
         problems: Sequence[Problem],
         frames: Mapping[str, Frame] | None = None,
+        *,
+        optimisers: Sequence[Optimiser],
     ) -> None:
-        """`frames` came with the results, and give way to the keys."""
+        """`optimisers` will be run, and results have none. Their `frames` give way to the keys."""
+        self.rules = _rules(config, optimisers, problems)
         self.job, self.problems = job, list(problems)
         self.indicators = create_ensemble(config.indicators)
         table = TableKeys.checked(config.table, "table.")
@@ -140,7 +187,7 @@ class Scoring:
         """It takes what `Job.start` does."""
         self.job.start(runs, tuned, **resolved)
         self.referee = Referee(
-            self.problems, self.indicators, self._frames, self.job.runner, self._references
+            self.problems, self.indicators, self._frames, self.job.runner, self._references, self.rules
         )
         return self.referee
 
@@ -168,12 +215,47 @@ class Scoring:
             maximised={scorer.problem.name: scorer.problem.maximised for scorer in drawn.scorers},
             objective_names={scorer.problem.name: scorer.problem.objective_names for scorer in drawn.scorers},
             drawn=drawn.players,
-            caveats=caveats(contest, table.no_volume, list(self._points)),
+            caveats=caveats(contest, table.no_volume, list(self._points)) + self._on_rules(standings),
         )
+        self._write_progress(contest, best)
         for name in ("fronts", "indicators", "table", "wins")[0 if fronts else 1 :]:
             if getattr(tables, name) is not None:
                 self.job.output.table(name, getattr(tables, name))
         return tables
+
+    def _on_rules(self, standings: Standings | None) -> str:
+        """Sentences for the finding, where the usual rules were changed."""
+        checkpoints, anytime, archive, size = self.rules
+        sentences = {
+            f" Games were played at each of {len(checkpoints)} checkpoints.": anytime and standings,
+            " A run's front is that of all that it evaluated.": archive,
+            f" Fronts were thinned to at most {size} points.": size,
+        }
+        return "".join(sentence for sentence, applies in sentences.items() if applies)
+
+    def _write_progress(self, contest: Contest, best_first: Sequence[str]) -> None:
+        self._progress, self._best_first = ContestProgress(contest, self.rules.checkpoints), best_first
+        self.progress = self._progress.table() if self.rules.checkpoints else pd.DataFrame()
+        if self.rules.checkpoints:
+            self.job.output.table("progress", self.progress)
+
+    def with_progress(self, report: Report) -> Report:
+        """The report, with a second section on the progress of the written contest, if it has any."""
+        progress, indicator = self._progress, self.indicators[0]
+        if len(self.rules.checkpoints) < 2 or not progress.players:
+            return report
+        tables = ProgressTables(
+            runs=self.progress,
+            targets=progress.targets(0),
+            ratings=progress.ratings() if len(progress.players) > 1 else None,
+            players=[player for player in self._best_first if player in progress.players],
+            without_curves=progress.without_curves,
+            indicator=indicator.name,
+            maximise=indicator.maximise,
+            precisions=PRECISIONS.tolist(),
+        )
+        first, *others = report.sections
+        return replace(report, sections=[first, progress_section(tables), *others])
 
     def write_standings(self, standings: Standings, prefix: str = "") -> None:
         self.job.output.table(f"{prefix}leaderboard", standings.leaderboard)

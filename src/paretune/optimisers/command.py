@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
+from paretune.core.arrays import Floats
 from paretune.core.digests import digest, file_digest
 from paretune.core.errors import InputError
 from paretune.core.front import Front
 from paretune.core.problem import Problem
 from paretune.core.settings import key
 from paretune.external import programs
+from paretune.io.printed_fronts import printed_fronts
 from paretune.optimisers import external
 from paretune.optimisers.loop import Loop
 
@@ -21,7 +23,8 @@ class Command(external.External):
     takes_only_instances: ClassVar[bool] = True
 
     command: Annotated[
-        str, key("such as 'python solver.py {problem} {seed} {parameters}'; {evaluations} works too")
+        str,
+        key("such as 'python solver.py {problem} {seed} {parameters}'; also {evaluations}, {checkpoints}"),
     ]
     switches: Annotated[dict[str, str], key('by parameter, where it is not "--name "')] = {}
 
@@ -31,10 +34,10 @@ class Command(external.External):
     def check(self, problem: Problem, evaluations: int) -> None:
         used, parameters = programs.placeholders(self.program().arguments), self.all_parameters()
         super().check(problem, evaluations)
-        if strange := used - {"problem", "seed", "evaluations", "parameters", *parameters}:
+        if strange := used - {"problem", "seed", "evaluations", "checkpoints", "parameters", *parameters}:
             raise InputError(
                 f"optimiser.command has {{{min(strange)}}}. It may have {{problem}}, {{seed}}, "
-                "{evaluations}, {parameters}, and any parameter's name in braces."
+                "{evaluations}, {checkpoints}, {parameters}, and any parameter's name in braces."
             )
         if "seed" not in used:
             raise InputError("optimiser.command needs {seed}, or its runs could not be repeated.")
@@ -44,6 +47,9 @@ class Command(external.External):
             )
         if problem.reference is None:
             raise InputError(f"A program takes problems as files or names, and {problem.name} is neither.")
+
+    def shows_progress(self, problem: Problem) -> bool:
+        return "checkpoints" in programs.placeholders(self.program().arguments) - self.all_parameters().keys()
 
     def _switched_parameters(self) -> list[str]:
         """A switch that ends in a space is an argument apart from its value."""
@@ -62,7 +68,8 @@ class Command(external.External):
         return arguments
 
     def drive(self, loop: Loop, seed: int) -> Front:
-        values: dict[str, Any] = {
+        values: dict[str, Any] = {"checkpoints": ",".join(map(str, [*loop.checkpoints, loop.budget]))}
+        values |= {
             name: [] if v is None else programs.as_argument(v) for name, v in self.all_parameters().items()
         }
         values |= {"problem": loop.problem.reference, "seed": str(seed), "evaluations": str(loop.budget)}
@@ -70,9 +77,20 @@ class Command(external.External):
             programs.split(self.command, "optimiser.command"),
             values | {"parameters": self._switched_parameters()},
         )
-        return loop.front(
-            *external.checked_rows(programs.run_program(arguments, self.timeout), None, loop.problem)
-        )
+        earlier: dict[int, Floats] = {}
+
+        def read(text: str) -> Floats:
+            last, found = printed_fronts(text)
+            earlier.update(found)
+            return last
+
+        printed = programs.run_program(arguments, self.timeout, read)
+        front = loop.front(*external.checked_rows(printed, None, loop.problem))
+        for stop in loop.stops if earlier else ():
+            latest = max((count for count in earlier if count <= stop), default=None)
+            points = printed[:0] if latest is None else earlier[latest]
+            loop.noted[stop] = Front.of(loop.problem.as_shown(points)).objectives
+        return front
 
     def time_limit(self) -> None:
         """The program is ended by `drive` itself, which keeps its error output."""

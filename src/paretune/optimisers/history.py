@@ -1,6 +1,6 @@
 """The evaluations of one run that count, and the way to find a returned point among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from paretune.core.arrays import Array, Floats
 from paretune.core.front import Evaluation, Front
 from paretune.core.problem import Problem
+from paretune.optimisers.running_front import RunningFront
 
 _ROUNDING = 1e-7  # of a bound, which single precision stays within
 _DOUBLE = np.dtype(np.float64)
@@ -44,16 +45,17 @@ def _find(keys: Array, among: Array) -> Array:
 
 
 class History:
-    """Evaluations are judged many at a time, which is quicker."""
+    """Evaluations are judged many at a time, which is quicker. Those that count also go to any `archive`."""
 
-    def __init__(self, problem: Problem, budget: int) -> None:
+    def __init__(self, problem: Problem, budget: int, archive: RunningFront | None = None) -> None:
+        self._archive = archive
         self._problem, self._keeps_designs = problem, budget * len(problem.variables) <= _MOST_CELLS_KEPT
         self.size = self.succeeded = self.outside = self._judged = self._initial = 0
         self._widths = len(problem.variables), problem.objectives, len(problem.constraint_names)
         self._waiting: list[tuple[bytes, ...]] = []
         self._counted: list[Evaluation] = []
         self._keys: list[Array] = []
-        self._numbers: list[Array] = []  # of each counted evaluation among all, from 1
+        self._numbers: list[Array] = []  # of each counted evaluation among the paid ones, from 1
 
     def add(self, evaluation: Evaluation, *, is_initial: bool = False) -> None:
         X, F, G, violation, _ = evaluation
@@ -64,9 +66,9 @@ class History:
         self.size += len(X)
         self._initial += len(X) * is_initial
         if (self.size - self._judged) * self._widths[0] > _CELLS_WAITING:
-            self._judge()
+            self.judge()
 
-    def _judge(self) -> None:
+    def judge(self) -> None:
         if not self._waiting:
             return
         *parts, violation = (np.frombuffer(b"".join(part)) for part in zip(*self._waiting, strict=True))
@@ -81,18 +83,20 @@ class History:
         rows = np.flatnonzero(succeeded & inside & (batch.violation <= 0))
         counted = batch.rows(rows)
         self._keys.append(_row_keys(counted.X))
-        self._numbers.append(rows + self.size - len(batch.X) + 1)
+        self._numbers.append(rows + self.size - len(batch.X) + 1 - self._initial)
+        if self._archive:
+            self._archive.add(self._numbers[-1], counted.F, counted.X, counted.G)
         self._counted.append(counted if self._keeps_designs else counted._replace(X=np.empty((len(rows), 0))))
 
-    def _all(self) -> Evaluation:
-        self._judge()
+    def _all(self, evaluations: int | None = None) -> Evaluation:
+        """Those that count, or those among the first so many."""
+        self.judge()
+        if not self._counted:
+            return Evaluation.of(np.empty((0, 0)), np.empty((0, self._problem.objectives)))
         if len(self._counted) > 1:
             self._counted = [Evaluation.joined(self._counted)]
-        return (
-            self._counted[0]
-            if self._counted
-            else Evaluation.of(np.empty((0, 0)), np.empty((0, self._problem.objectives)))
-        )
+        end = None if evaluations is None else (np.concatenate(self._numbers) <= evaluations).sum()
+        return self._counted[0].rows(slice(end))
 
     def _front(self, chosen: Evaluation) -> Front:
         front = Front.of(chosen.F, chosen.X, chosen.G)
@@ -100,20 +104,24 @@ class History:
 
     def front(self, evaluations: int | None = None) -> Front:
         """The front of all that was evaluated, or as it was at a checkpoint of so many evaluations."""
-        counted = self._all()
-        if evaluations is not None and len(counted.F):
-            counted = counted.rows(np.concatenate(self._numbers) <= evaluations + self._initial)
-        return self._front(counted)
+        return self._front(self._all(evaluations))
 
-    def front_among(self, reported: Floats, designs: Floats | None) -> Front:
+    def fronts(self, checkpoints: Sequence[int]) -> list[Floats]:
+        """The objectives of that front at each of these rising checkpoints."""
+        running, counted = RunningFront(self._problem.objectives, checkpoints), self._all()
+        if len(counted.F):
+            running.add(np.concatenate(self._numbers), counted.F)
+        return running.at_checkpoints()
+
+    def front_among(self, reported: Floats, designs: Floats | None, evaluations: int | None = None) -> Front:
         """The front of those reported rows that count, with the values that were really measured."""
-        counted = self._all()
+        counted = self._all(evaluations)
         if not len(counted.F) or not len(reported):
             return self._front(counted.rows(slice(0)))
         places = _find(_row_keys(reported), _row_keys(counted.F))
         if designs is not None:  # Objectives may be alike, or may have been rounded, averaged or penalised.
             designs = self._problem.variables.snapped(designs)
-            own = _find(_row_keys(designs), np.concatenate(self._keys))
+            own = _find(_row_keys(designs), np.concatenate(self._keys)[: len(counted.F)])
             places = np.where(
                 (places < 0) | ((own >= 0) & (counted.F[own] == reported).all(axis=1)), own, places
             )

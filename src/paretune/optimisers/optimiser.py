@@ -1,11 +1,7 @@
 """The interface of every optimiser."""
 
-import random
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self, get_args
-
-import numpy as np
 
 from paretune.core.errors import InputError
 from paretune.core.front import Front
@@ -14,6 +10,7 @@ from paretune.core.variables import VariableType
 from paretune.external.component import Component
 from paretune.external.programs import Program
 from paretune.installation.package import choices, conf
+from paretune.optimisers.global_generators import seed_global_generators
 from paretune.optimisers.loop import Loop, Search
 
 
@@ -25,6 +22,7 @@ class Optimiser(Component):
         default_space: What `tune` searches unless it is given a space.
 
     Examples:
+        >>> import numpy as np
         >>> import paretune
         >>> class Draws(paretune.Search):
         ...     def __init__(self, problem, batch, seed):
@@ -109,6 +107,14 @@ class Optimiser(Component):
         """If so, its runs may depend on things that we cannot see."""
         return not self.is_built_in()
 
+    def shows_evaluations(self, problem: Problem) -> bool:
+        """False if it evaluates out of our sight, so that `archive` cannot score all that it evaluated."""
+        return problem.reference is None
+
+    def shows_progress(self, problem: Problem) -> bool:
+        """False if its runs cannot have checkpoints."""
+        return self.shows_evaluations(problem)
+
     def program(self) -> Program | None:
         """The program that it runs, if any."""
         return None
@@ -137,13 +143,3 @@ class Optimiser(Component):
         """A copy with other parameters. None stands for an inactive one, which keeps its value."""
         active = {name: value for name, value in parameters.items() if value is not None}
         return self.checked(dict(self) | active, "optimiser.")
-
-
-def seed_global_generators(seed: int) -> None:
-    """For a user's code that draws from them."""
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
-    if "numba" in sys.modules:
-        from paretune.kernels.rng import seed_numba
-
-        seed_numba(seed)

@@ -58,6 +58,8 @@ class _Bridge(PymooBase):
 
 
 class PymooSearch(Search):
+    has_pure_population = True
+
     def __init__(self, algorithm: Any, problem: Problem, evaluations: int, seed: int) -> None:
         self._algorithm, self._bridge = algorithm, _Bridge(problem)
         termination = ("n_eval", evaluations)

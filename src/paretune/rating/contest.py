@@ -57,7 +57,7 @@ class Contest:
         part.runs = self.runs
         return part
 
-    def _each_run(self) -> list[tuple[Scorer, str, object, Played]]:
+    def each_run(self) -> list[tuple[Scorer, str, object, Played]]:
         return [
             (scorer, player, run, played)
             for scorer in self.scorers
@@ -66,17 +66,22 @@ class Contest:
         ]
 
     def losses(self, scorer: Scorer) -> list[Floats]:
-        """Each player's runs on one problem."""
+        """The last fronts of each player's runs on one problem, by indicator."""
         runs = (self.runs[scorer.problem.name, player].values() for player in self.players)
         return [np.reshape([played.losses() for played in own], (-1, len(scorer.indicators))) for own in runs]
 
+    def games(self, scorer: Scorer) -> list[Floats]:
+        """The same, with a column per game. If `anytime`, each checkpoint has a set of the indicators."""
+        runs = (self.runs[scorer.problem.name, player].values() for player in self.players)
+        return [np.reshape([played.games() for played in own], (-1, scorer.games)) for own in runs]
+
     def standings(self) -> Standings:
-        return standings(self.players, [self.losses(scorer) for scorer in self.scorers])
+        return standings(self.players, [self.games(scorer) for scorer in self.scorers])
 
     def share(self, player: str, opponent: str) -> tuple[float, float]:
         """The player's win share against the opponent, and its standard error."""
         pair = self.only([player, opponent])
-        fields = [games.field_of(pair.losses(scorer)) for scorer in self.scorers]
+        fields = [games.field_of(pair.games(scorer)) for scorer in self.scorers]
         return float(np.mean([field[0][:, 1].mean() for field in fields])), jackknife_errors(fields)[0] / len(
             fields
         )
@@ -90,13 +95,13 @@ class Contest:
         return {player: problems for player, problems in lacks.items() if problems}
 
     def fronts(self) -> pd.DataFrame:
-        return fronts_table((s.problem, player, run, p.front) for s, player, run, p in self._each_run())
+        return fronts_table((s.problem, player, run, p.front) for s, player, run, p in self.each_run())
 
     def indicators(self) -> pd.DataFrame:
         values = (row for s in self.scorers for runs in self.losses(s) for row in s.values(runs))
         rows = [
             (s.problem.name, player, run, *row, len(p.front.objectives) if p.front else 0, status_of(p.front))
-            for (s, player, run, p), row in zip(self._each_run(), values, strict=True)
+            for (s, player, run, p), row in zip(self.each_run(), values, strict=True)
         ]
         return pd.DataFrame(
             rows, columns=["problem", "player", "run", *self.indicator_names, "points", "status"]
@@ -106,9 +111,9 @@ class Contest:
         """Each player's share of its games against all others, per problem and indicator."""
         rows = []
         for scorer in self.scorers:
-            losses = self.losses(scorer)
+            losses, step = self.games(scorer), len(self.indicator_names)
             for column, indicator in enumerate(self.indicator_names):
-                shares = games.win_shares(games.field_of([runs[:, [column]] for runs in losses]))
+                shares = games.win_shares(games.field_of([runs[:, column::step] for runs in losses]))
                 np.fill_diagonal(shares, np.nan)
                 means = games.mean_where_played(shares.T).round(10)
                 rows += [

@@ -1,4 +1,4 @@
-"""Games between runs. A run is a row of losses, one per indicator, and each indicator is one game."""
+"""Games between runs. A run is a row of losses, one for each game: an indicator at a checkpoint."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ def placements(runs: Floats, opponents: Sequence[Floats]) -> Floats:
     rows = max(1, _PAIRS_AT_ONCE // max(len(pooled), 1))
     for start in range(0, len(runs) if present.any() else 0, rows):
         block = runs[start : start + rows]
-        net = np.zeros((len(block), len(pooled)), np.int16)
+        net = np.zeros((len(block), len(pooled)), np.int16 if runs.shape[1] < 2**15 else np.int32)
         for ours, theirs in zip(block.T[:, :, None], pooled.T, strict=True):
             net += ours < theirs - DRAW_WITHIN
             net -= theirs < ours - DRAW_WITHIN

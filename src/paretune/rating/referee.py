@@ -5,12 +5,15 @@ from typing import Any
 
 from paretune.core.arrays import Floats
 from paretune.core.digests import derive_seed
+from paretune.core.errors import JobError
 from paretune.core.front import Front
 from paretune.core.problem import Problem
+from paretune.core.thinning import thinned_front, thinned_points
 from paretune.indicators.frame import FORMAT_VERSION, Frame
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.scorer import Played, Scorer
 from paretune.rating.contest import Contest
+from paretune.rating.rules import Rules, no_progress
 from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts
 from paretune.runs.runner import Runner
 
@@ -35,8 +38,10 @@ class Referee:
         frames: Mapping[str, Frame],
         runner: Runner,
         reference_fronts: Mapping[str, Floats] | None = None,
+        rules: Rules | None = None,
     ) -> None:
-        self.runner, self.indicators = runner, indicators
+        self.runner, self.indicators, self.rules = runner, indicators, rules or Rules()
+        stages = len(self.rules.checkpoints) if self.rules.anytime else 1
         references = {name: frame.reference for name, frame in frames.items() if frame.reference is not None}
         references |= reference_fronts or {}
         others = [problem for problem in problems if problem.name not in references]
@@ -48,10 +53,13 @@ class Referee:
             frame, reference = frames.get(problem.name), references.get(problem.name)
             if frame and frame.reference is not reference:
                 frame = frame._replace(reference=reference, found=False)
-            self.scorers[problem.name] = Scorer(problem, indicators, frame or own_frame(problem, reference))
+            self.scorers[problem.name] = Scorer(
+                problem, indicators, frame or own_frame(problem, reference), stages
+            )
 
     def admit(self, fronts: Sequence[tuple[str, Front | None]], min_growth: float = 0) -> list[Played]:
         """Score fronts, each given with its problem's name. See Scorer.admit for `min_growth`."""
+        fronts = [(name, front and thinned_front(front, self.rules.front_size)) for name, front in fronts]
         batches: dict[str, list] = {}
         for name, front in fronts:
             batches.setdefault(name, []).extend([front.objectives] if front else [])
@@ -59,12 +67,18 @@ class Referee:
             self.scorers[name].admit(batch, min_growth)
         return [Played(self.scorers[name], front) for name, front in fronts]
 
-    def play(self, runs: Sequence[Run], min_growth: float = 0) -> list[Played]:
-        fronts = fronts_of(runs, self.runner)
+    def play(self, runs: Sequence[Run], min_growth: float = 0, *, progress: bool = False) -> list[Played]:
+        """Runs have checkpoints if their `progress` or their games need them. Only last fronts set frames."""
+        recording = self.rules.recording(progress)
+        found = fronts_of([run._replace(recording=recording) for run in runs], self.runner)
         played = self.admit(
-            [(run.problem.name, front) for run, front in zip(runs, fronts, strict=True)], min_growth
+            [(run.problem.name, front) for run, (front, _) in zip(runs, found, strict=True)], min_growth
         )
-        for run, game in zip(runs, played, strict=True):
+        for run, game, (front, earlier) in zip(runs, played, found, strict=True):
+            if earlier is not None or len(self.rules.checkpoints) < 2:
+                game.earlier = [thinned_points(points, self.rules.front_size) for points in earlier or ()]
+            elif front and self.rules.anytime:
+                raise JobError(no_progress(f"'{run.label}'"))
             width = game.front.objectives.shape[1] if game.front and len(game.front.objectives) else None
             if width not in (None, game.scorer.objectives):
                 message = f"It gave {width} objectives, where other runs give {game.scorer.objectives}."
@@ -79,6 +93,7 @@ class Referee:
         evaluations: int,
         runs: int,
         *purpose: object,
+        progress: bool = True,
     ) -> Contest:
         """Run every player on every problem. All get the same seeds, which follow from `purpose`."""
         wanted = [
@@ -88,7 +103,7 @@ class Referee:
             for player in players
         ]
         contest = Contest([player.name for player in players], [self.scorers[p.name] for p in problems])
-        for run, played in zip(wanted, self.play(wanted), strict=True):
+        for run, played in zip(wanted, self.play(wanted, progress=progress), strict=True):
             contest.add(run.player.name, played)
         return contest
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import pandas as pd
 from paretune.core.arrays import Floats
 from paretune.core.errors import InputError
 from paretune.rating import games, resampling
+from paretune.rating.glicko import Ratings
 from paretune.rating.resampling import LEVEL, Field, Pair
 
 MAX_PLAYERS = 200
@@ -77,25 +79,45 @@ def _in_order_of_strength(names: Sequence[str], fields: Sequence[Field]) -> tupl
     return [names[player] for player in order], list(ordered)
 
 
-def standings(names: Sequence[str], losses: Sequence[Sequence[Floats]]) -> Standings:
-    """`losses[problem][player]` has a row per run and a column per indicator. A player may have no rows."""
-    names, fields = _in_order_of_strength(names, [games.field_of(runs) for runs in losses])
+class _Period(NamedTuple):
+    shares: Floats  # [player, opponent]
+    meetings: Floats  # likewise: the problems that both have played
+    rated: Ratings
+    reach: Floats  # how far winning every game would lift a rating
+    errors: Floats  # of the ratings
+
+
+def _period(fields: Sequence[Field], losses: Sequence[Sequence[Floats]]) -> _Period:
     by_problem = np.array([games.win_shares(field) for field in fields])
     shares = games.mean_where_played(by_problem)
     games_per_problem = losses[0][0].shape[1] * np.mean(
         [len(part) for runs in losses for part in runs if len(part)]
     )
-    meetings = np.isfinite(by_problem).sum(axis=0) * (1 - np.eye(len(names)))
+    meetings = np.isfinite(by_problem).sum(axis=0) * (1 - np.eye(len(shares)))
     rated = games.tournament_ratings(shares, meetings * games_per_problem)
+    # After one period among newcomers, a rating is as good as linear in the mean score.
+    reach = games.tournament_ratings(np.ones_like(shares), meetings * games_per_problem).rating - 1500
+    errors = 2 * reach * resampling.jackknife_errors(fields) / np.maximum(meetings.sum(axis=1), 1)
+    return _Period(shares, meetings, rated, reach, errors)
+
+
+def rating_intervals(losses: Sequence[Sequence[Floats]]) -> tuple[Floats, Floats, Floats]:
+    """The players' ratings, with the ends of a plain interval around each. It takes what `standings` does."""
+    period = _period([games.field_of(runs) for runs in losses], losses)
+    margins = NormalDist().inv_cdf(1 - LEVEL / 2) * period.errors
+    return period.rated.rating, *_intervals(period.rated.rating, margins, [], period.reach)
+
+
+def standings(names: Sequence[str], losses: Sequence[Sequence[Floats]]) -> Standings:
+    """`losses[problem][player]` has a row per run and a column per game. A player may have no rows."""
+    names, fields = _in_order_of_strength(names, [games.field_of(runs) for runs in losses])
+    shares, meetings, rated, reach, errors = _period(fields, losses)
 
     pairs: list[Pair] = list(combinations(range(len(names)), 2))
     p_values = resampling.holm(resampling.permutation_p_values(fields, pairs))
     too_few_runs = min(resampling.least_p_value(fields, pair) for pair in pairs) * len(pairs) > LEVEL
 
-    # After one period among newcomers, a rating is as good as linear in the mean score.
-    reach = games.tournament_ratings(np.ones_like(shares), meetings * games_per_problem).rating - 1500
     met = np.maximum(meetings.sum(axis=1), 1)
-    errors = 2 * reach * resampling.jackknife_errors(fields) / met
     margins = 2 * reach if too_few_runs else NormalDist().inv_cdf(1 - LEVEL / 2 / len(pairs)) * errors
     unclear = [pair for pair, p_value in zip(pairs, p_values, strict=True) if p_value > LEVEL]
     low, high = _intervals(rated.rating, margins, unclear, reach)

@@ -6,14 +6,17 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from paretune.core.arrays import Floats
 from paretune.core.digests import digest
 from paretune.core.front import Front, KnownFront
 from paretune.core.problem import Problem
 from paretune.external import user_code
 from paretune.external.component import Component
 from paretune.installation.source import source_digest
+from paretune.optimisers.global_generators import seed_global_generators
 from paretune.optimisers.loop import Evaluate, Loop
-from paretune.optimisers.optimiser import Optimiser, seed_global_generators
+from paretune.optimisers.optimiser import Optimiser
+from paretune.runs.recording import Recording, progress_in
 from paretune.runs.runner import Runner
 from paretune.runs.saved_evaluations import SavedEvaluations
 from paretune.runs.task import REMARK, Failure, Result, Task
@@ -61,6 +64,7 @@ class Run(NamedTuple):
     evaluations: int
     seed: int
     observer: Observer | None = None
+    recording: Recording = Recording()
 
     @property
     def label(self) -> str:
@@ -102,13 +106,16 @@ def _run(
     evaluations: int,
     seed: int,
     observer: Observer | None,
+    recording: Recording,
 ) -> Result:
     if optimiser.needs_process(problem):
         seed_global_generators(seed)
-    loop = Loop(problem, evaluations, evaluate := saved or problem.evaluate_batch)
-    result = (
-        observer.drive(optimiser, loop, evaluate, seed) if observer else optimiser.drive(loop, seed)._asdict()
-    )
+    evaluate = saved or problem.evaluate_batch
+    loop = Loop(problem, evaluations, evaluate, recording.checkpoints, recording.archive)
+    if observer:
+        result = observer.drive(optimiser, loop, evaluate, seed)
+    else:
+        result = recording.result(loop, optimiser.drive(loop, seed))
     remark = f"{loop.errors} of its evaluations failed, and it went on. The first said:\n{loop.first_error}"
     return result | ({REMARK: np.array(remark)} if loop.errors else {})
 
@@ -116,12 +123,13 @@ def _run(
 def run_task(run: Run, runner: Runner) -> Task:
     optimiser, observer = run.player.optimiser, run.observer
     observed = observer and (observer, source_digest(type(observer).__module__))
+    recorded = (run.recording, source_digest(Recording.__module__)) if any(run.recording) else None
     return problem_task(
         run.label,
         _run,
         run.problem,
-        (optimiser, run.evaluations, run.seed, observer),
-        key=(run.player.identity, run.evaluations, run.seed, observed),
+        (optimiser, run.evaluations, run.seed, observer, run.recording),
+        key=(run.player.identity, run.evaluations, run.seed, observed or recorded),
         saving=runner if optimiser.saves_evaluations else None,
         player=run.player,
         needs_process=optimiser.needs_process(run.problem),
@@ -133,10 +141,13 @@ def front_in(result: Result) -> Front:
     return Front(*(result[part] for part in Front._fields))
 
 
-def fronts_of(runs: Sequence[Run], runner: Runner) -> list[Front | None]:
-    """Each run's front, or None if it failed."""
+def fronts_of(runs: Sequence[Run], runner: Runner) -> list[tuple[Front | None, list[Floats] | None]]:
+    """Each run's front, or None if it failed, with any that it had at its checkpoints."""
     outcomes = runner.gather([run_task(run, runner) for run in runs])
-    return [None if isinstance(outcome, Failure) else front_in(outcome) for outcome in outcomes]
+    return [
+        (None, None) if isinstance(outcome, Failure) else (front_in(outcome), progress_in(outcome))
+        for outcome in outcomes
+    ]
 
 
 def _known_front(problem: Problem, _: None, seconds: float | None) -> Result:

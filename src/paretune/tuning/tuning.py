@@ -120,8 +120,16 @@ class Tuning:
         }
 
     def meet(
-        self, entrants: dict[str, Configuration], problems: Sequence[Problem], runs: int, purpose: str
+        self,
+        entrants: dict[str, Configuration],
+        problems: Sequence[Problem],
+        runs: int,
+        purpose: str,
+        *,
+        progress: bool = True,
     ) -> Contest:
-        """A contest on seeds that only this purpose uses."""
+        """A contest on seeds that only this purpose uses. It has curves only with `progress`."""
         players = [self.target.player(name, parameters) for name, parameters in entrants.items()]
-        return self.referee.contest(players, problems, self.target.evaluations, runs, self.seed, purpose)
+        return self.referee.contest(
+            players, problems, self.target.evaluations, runs, self.seed, purpose, progress=progress
+        )

@@ -11,10 +11,25 @@ from paretune.operators.population import MOST_MEMBERS
 from paretune.operators.selection import Mating, Neighbours
 from paretune.optimisers.decomposition.genes import GeneGenome
 from paretune.optimisers.decomposition.genome import SLOTS, Lookahead
-from paretune.optimisers.decomposition.search import Schedule, evolve, new_schedule
+from paretune.optimisers.decomposition.journal import Journal
+from paretune.optimisers.decomposition.search import NEVER, Genome, Schedule, evolve, new_schedule
 from paretune.optimisers.decomposition.subproblems import Subproblems, decompose
 from paretune.optimisers.evolution.evolutionary import Evolutionary
 from paretune.optimisers.loop import Loop
+
+
+def solve(
+    schedule: Schedule, subproblems: Subproblems, genome: Genome, loop: Loop, journal: Journal | None = None
+) -> None:
+    """Spend the loop's budget, and note the population's front at its checkpoints."""
+
+    def stop(spent: int) -> None:
+        members = subproblems.everyone[:spent]
+        feasible = members[subproblems.violations[members] <= 0]
+        loop.noted[spent] = Front.of(subproblems.objectives.T[feasible]).objectives
+
+    stopping = schedule._replace(stops=np.array([*loop.stops, NEVER]), stop=id(stop))
+    evolve(stopping, subproblems, genome, loop.budget, journal)
 
 
 class Decomposing(Evolutionary):
@@ -53,5 +68,8 @@ class Decomposing(Evolutionary):
         genome = GeneGenome(
             rows, lookahead, self.breeder(genotype), evaluations.evaluator, np.zeros(1, MATING)
         )
-        evolve(schedule, subproblems, genome, loop.budget)
+        if evaluations.has_archive:  # That is then noted in place of the population.
+            evolve(schedule, subproblems, genome, loop.budget, None)
+        else:
+            solve(schedule, subproblems, genome, loop)
         return evaluations.front(rows[slots:])

@@ -1,5 +1,7 @@
 """One run's link between a compiled loop and the Loop that owns its budget."""
 
+import copy
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -10,10 +12,11 @@ from paretune.core.problem import Problem
 from paretune.operators.archive import Archive
 from paretune.operators.genotype import Genotype
 from paretune.operators.survival import Survival
-from paretune.optimisers.evolution.evaluator import TRUSTED, new_evaluator, unread
+from paretune.optimisers.evolution.evaluator import TRUSTED, UNTIL_STOP, new_evaluator, unread
 from paretune.optimisers.loop import Loop
+from paretune.optimisers.running_front import RunningFront
 
-_LEAST_JOURNAL = 100
+_LEAST_JOURNAL, _JOURNAL_OF_ALL = 100, 2048
 
 
 class Evaluations:
@@ -28,19 +31,50 @@ class Evaluations:
         )  # The Loop keeps those that it sees.
         self._values = problem.objectives + constraints
         self._repairs = type(problem).repaired is not Problem.repaired
-        self._archive, journal = None, None
-        if archive:
+        self._archive, self._all, journal = None, None, None
+        if loop.archive and self._native:  # The Loop's history does not see the kernel's evaluations.
+            self._all = loop.archive = RunningFront(problem.objectives, loop.checkpoints)
+            journal, self._journalled = self.new_rows(_JOURNAL_OF_ALL), 0
+        elif archive and not loop.archive:
             rule, size = archive
             journal = self.new_rows(max(size, _LEAST_JOURNAL))
             rows = self.new_rows(size + len(journal))
             self._archive = Archive(rows, genotype.violation_at, problem.objectives, size, rule)
         questions = self.new_rows(batch)
         self._parts = cache(lambda count: (questions[:count], *self._split(questions[:count])))
-        self._callbacks = self._answer, self._pause
+        answer, pause, stop = self._callbacks = self._answer, self._pause, self._stop
         signs = problem.as_shown(np.ones(problem.objectives))
         self.evaluator = new_evaluator(
-            questions, genotype.violation_at, signs, *self._callbacks, journal, self._native, constraints
+            questions, genotype.violation_at, signs, answer, pause, journal, self._native, constraints, stop
         )
+        self._members: Callable[[int, int], Floats] | None = None
+        self.has_archive = self._archive is not None
+        if self.has_archive:
+            self._count_down(0)
+
+    def stop_for(self, members: Callable[[int, int], Floats]) -> None:
+        """Note the front at each checkpoint. `members` gets it and its last row, and gives the population."""
+        self._members = members
+        self._count_down(0)
+
+    def _count_down(self, spent: int) -> None:
+        coming = self._loop.stops[len(self._loop.noted) :]
+        self.evaluator.counts[UNTIL_STOP] = coming[0] - spent if coming else 0
+
+    def _stop(self, row: int) -> None:
+        spent = self._loop.stops[len(self._loop.noted)]
+        if self._archive:
+            members = self._with_unread(copy.deepcopy(self._archive))
+        else:
+            assert self._members
+            members = self._members(spent, row)
+        violations, objectives, _ = self._split(members)
+        self._loop.noted[spent] = Front.of(objectives[violations <= 0]).objectives
+        self._count_down(spent)
+
+    def _with_unread(self, archive: Archive) -> Floats:
+        archive.add(unread(self.evaluator))
+        return archive.rows()
 
     def new_rows(self, count: int) -> Floats:
         return self.genotype.new_rows(count, self._values)
@@ -63,12 +97,20 @@ class Evaluations:
     def _pause(self, count: int) -> None:
         if self._archive:
             self._archive.add(self.evaluator.journal[:count])
+        elif self._all:
+            places = np.flatnonzero(self._split(self.evaluator.journal[:count])[0] <= 0)
+            _, objectives, constraints = self._split(rows := self.evaluator.journal[places])
+            self._all.add(self._journalled + places + 1, objectives, self.genotype.designs(rows), constraints)
+            self._journalled += count
 
     def front(self, members: Floats) -> Front:
         """The run's front, from its archive or else from these rows of its last population."""
         if self._archive:
-            self._archive.add(unread(self.evaluator))
-            members = self._archive.rows()
+            members = self._with_unread(self._archive)
+        elif self._all:
+            self._pause(len(unread(self.evaluator)))
+            if self.evaluator.counts[TRUSTED]:
+                return self._loop.archived()
         feasible = members[self._split(members)[0] <= 0]
         (_, objectives, constraints), designs = self._split(feasible), self.genotype.designs(feasible)
         if not self.evaluator.counts[TRUSTED]:

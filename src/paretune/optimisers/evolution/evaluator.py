@@ -14,20 +14,23 @@ from paretune.operators.genotype import copy_row
 from paretune.problems.native import Native
 
 _ROWS_BETWEEN_PAUSES = 2**16  # Python sees a Ctrl-C only during a pause.
-TRUSTED, _NOTED = range(2)
+TRUSTED, _NOTED, UNTIL_STOP = range(3)
 
 
 class Evaluator(NamedTuple):
     native: Link
     constants: Floats
     signs: Floats  # that make each of the kernel's objectives one to minimise
-    counts: Array  # whether the kernel may take over from Python, and the rows since the last pause
+    counts: (
+        Array  # whether the kernel may take over from Python; rows since the last pause; rows until `stop`
+    )
     violation_at: int
     values: int  # objectives and constraints in a row
     questions: Floats  # copies of rows, for `answer` to fill in
     answer: int  # the `id` of a Python function of their number
     journal: Floats  # the rows since the last pause, if anyone wants them
     pause: int  # likewise
+    stop: int  # the `id` of a Python function of the last row before a checkpoint
 
 
 def new_evaluator(
@@ -39,19 +42,21 @@ def new_evaluator(
     journal: Floats | None = None,
     native: Native | None = None,
     constraints: int = 0,
+    stop: Callable[[int], None] | None = None,
 ) -> Evaluator:
-    """The caller must keep `answer` and `pause` alive."""
+    """The caller must keep `answer`, `pause` and `stop` alive. `stop` needs a count in UNTIL_STOP."""
     return Evaluator(
         native.link if native else UNLINKED,
         native.constants if native else np.empty(0),
         signs,
-        np.zeros(2, np.int64),
+        np.zeros(3, np.int64),
         violation_at,
         len(signs) + constraints,
         questions,
         id(answer),
         questions[:0] if journal is None else journal,
         id(pause),
+        id(stop),
     )
 
 
@@ -106,6 +111,9 @@ def evaluate_rows(evaluator: Evaluator, rows: Floats, which: Array) -> None:
             done += count
     for row in which:
         _note(evaluator, rows[row])
+        evaluator.counts[UNTIL_STOP] -= 1
+        if evaluator.counts[UNTIL_STOP] == 0:
+            call_python(evaluator.stop, row)
 
 
 def unread(evaluator: Evaluator) -> Floats:

@@ -19,6 +19,7 @@ from paretune.operators.survival import Survival
 from paretune.operators.variation import Variation
 from paretune.optimisers.evolution.evaluations import Evaluations
 from paretune.optimisers.evolution.generations import evolve, new_generations
+from paretune.optimisers.evolution.stopping import survivors_up_to
 from paretune.optimisers.loop import Loop
 from paretune.optimisers.optimiser import Optimiser
 
@@ -134,5 +135,6 @@ class Generational(Evolutionary):
         run = new_generations(
             rows, genotype, problem.objectives, parts, size, offspring, self.eliminate_duplicates, seed
         )
-        size = evolve(run, evaluations.evaluator, size, False, loop.budget - size, self.lenient_until)
-        return evaluations.front(rows[run.population.members[:size]])
+        evaluations.stop_for(lambda spent, row: survivors_up_to(run, row, spent <= size))
+        kept = evolve(run, evaluations.evaluator, size, False, loop.budget - size, self.lenient_until)
+        return evaluations.front(rows[run.population.members[:kept]])

@@ -56,6 +56,9 @@ class SurrogateSearch(Search):
     def population(self) -> Evaluation:
         return self.archive.successes()
 
+    def returns_all(self) -> bool:
+        return True
+
     def propose(self, count: int) -> Floats:
         """Claim `count` new points. There are fewer only if the box has no more."""
         rng = np.random.default_rng([self.seed, self.archive.claims])

@@ -36,7 +36,7 @@ def weigh(search: TuningSearch) -> Evidence:
     runs = np.array([[len(played) for played in c.played] for c in search.candidates])
     wins, (means, spreads, decisive) = np.zeros(len(runs)), np.zeros((3, runs.shape[1]))
     for problem, counts in enumerate(runs.T):
-        losses = np.array([run.losses() for c in search.candidates for run in c.played[problem]])
+        losses = np.array([run.games() for c in search.candidates for run in c.played[problem]])
         shares = placements(losses, [_opponents(losses)])[:, 0]
         wins += np.bincount(np.repeat(np.arange(len(runs)), counts), shares, len(runs))
         means[problem], spreads[problem] = shares.mean(), shares.std()
