@@ -130,7 +130,7 @@ def test_what_cannot_be_asked_has_the_front_of_all_so_far(optimiser):
 def test_an_archive_is_the_front_of_all_that_was_evaluated(optimiser):
     front, earlier = run(optimiser, problem := Logged(), 30, stops := (1, 9, 29), archives=True)
     expected = [best_of(problem.seen[:stop]) for stop in (*stops, 30)]
-    assert [points.tolist() for points in (*earlier, front.objectives)] == expected
+    assert expected == [points.tolist() for points in (*earlier, front.objectives)]
     again = problem.evaluate_batch(front.solutions)
     np.testing.assert_equal((again.F, again.G), (front.objectives, front.constraints))
 
@@ -143,5 +143,6 @@ def test_an_archive_sees_what_kernels_evaluate(name, kind):
     for stop, points in zip(stops, earlier, strict=True):
         assert points.tolist() == run(optimiser, problem, stop, archives=True)[0].objectives.tolist()
     ever_held = np.vstack(run(optimiser, problem, 2200, range(1, 2200, 3))[1])
-    assert front.objectives.tolist() == best_of([*ever_held, *front.objectives])
+    best = best_of(np.vstack([ever_held, front.objectives]))
+    assert front.objectives.tolist() == best
     assert earlier[0].tolist() == run(optimiser, problem, 5)[0].objectives.tolist()
