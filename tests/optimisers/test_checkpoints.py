@@ -139,7 +139,7 @@ def test_an_archive_is_the_front_of_all_that_was_evaluated(optimiser):
 def test_an_archive_sees_what_kernels_evaluate(name, kind):
     problem, optimiser, stops = PROBLEMS[name](), {"kind": kind, **SMALL}, (5, 2048, 2100)
     front, earlier = run(optimiser, problem, 2200, stops, archives=True)
-    assert problem.evaluate_batch(front.solutions).F == pytest.approx(front.objectives)
+    np.testing.assert_allclose(problem.evaluate_batch(front.solutions).F, front.objectives)
     for stop, points in zip(stops, earlier, strict=True):
         assert points.tolist() == run(optimiser, problem, stop, archives=True)[0].objectives.tolist()
     ever_held = np.vstack(run(optimiser, problem, 2200, range(1, 2200, 3))[1])

@@ -169,7 +169,7 @@ def progress_section(tables: ProgressTables) -> Section:
     charts: list[Chart | Gap] = []
     if tables.ratings is not None:
         charts.append(_ratings_chart(tables.ratings, series))
-    if problems and len(tables.targets):
+    if problems and len(tables.targets) and len(problems) * len(series) > 1:  # One curve says it all.
         charts.append(_targets_chart(tables, series))
     quartiles = _quartiles(runs, tables.indicator, tables.maximise)
     for start in range(0, len(problems), _PANELS):
