@@ -97,6 +97,12 @@ def test_fronts_are_thinned_alike_in_runs_and_in_results(jobs):
     assert again.indicators.igd_plus.tolist() == pytest.approx(thin.indicators.igd_plus.tolist())
 
 
+def test_a_function_that_evaluates_out_of_sight_has_no_archive(jobs, module):
+    module("unseen", "def guess(problem, evaluations, seed):\n    return [[0.5, 0.5]]")
+    with pytest.raises(paretune.JobError, match="cannot be scored"):
+        jobs.rank([PLAYERS[0], "unseen:guess"], "zdt1", 20, 1, archive=True, workers=1)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_thinning_depends_on_neither_units_nor_order(seed):
     rng = np.random.default_rng(seed)

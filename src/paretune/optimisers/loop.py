@@ -20,6 +20,7 @@ from paretune.optimisers.history import History
 from paretune.optimisers.running_front import RunningFront
 
 FAILURES_BEFORE_STOP = 32  # in a run that has had no success
+NOTHING_TO_ARCHIVE = "archive=true scores all that a run evaluated, and it never called problem.evaluate."
 _ENDLESS = 1000  # times the budget
 Evaluate = Callable[[Any], Evaluation]
 
@@ -218,7 +219,7 @@ class Loop:
         designs = cast(Array, solutions).astype(np.float64) if is_design else None
         self._is_unseen = not self.asked
         if self.archive and self._is_unseen:
-            raise RunError("archive=true scores all that a run evaluated, and it never called evaluate.")
+            raise RunError(NOTHING_TO_ARCHIVE)
         if self.archive:
             return self._checked(self.archived(), 1)
         if not self.asked and designs is None:

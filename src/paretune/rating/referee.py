@@ -12,6 +12,7 @@ from paretune.core.thinning import thinned_front, thinned_points
 from paretune.indicators.frame import FORMAT_VERSION, Frame
 from paretune.indicators.indicator import Indicator
 from paretune.indicators.scorer import Played, Scorer
+from paretune.optimisers.loop import NOTHING_TO_ARCHIVE
 from paretune.rating.contest import Contest
 from paretune.rating.rules import Rules, no_progress
 from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts
@@ -71,6 +72,9 @@ class Referee:
         """Runs have checkpoints if their `progress` or their games need them. Only last fronts set frames."""
         recording = self.rules.recording(progress)
         found = fronts_of([run._replace(recording=recording) for run in runs], self.runner)
+        for label, failure in self.runner.failures.values() if recording.archive else ():
+            if failure.message == NOTHING_TO_ARCHIVE:  # It must not lose its games for that.
+                raise JobError(f"'{label}' cannot be scored: {failure.message}")
         played = self.admit(
             [(run.problem.name, front) for run, (front, _) in zip(runs, found, strict=True)], min_growth
         )
