@@ -16,6 +16,10 @@ table: # the table for papers
   reference_point: null # in raw objectives: one list, or one per problem
   reference_front: null # in raw objectives: a file of points, or one per problem
 reference_front: null # a file of points that scales a problem and serves as its Pareto front; or one per problem
+checkpoints: true # evaluations at which runs are scored too, such as [500,2000]; true: a spread; false: none
+anytime: false # play games at every checkpoint, and not only at the end
+archive: false # score the front of all that a run evaluated, not what it returns
+front_size: null # thin every front evenly to at most so many points
 against: null # the player that the tables' marks refer to; the highest rated by default
 results: null # or fronts made elsewhere: a table, a folder of runs, or an earlier job's folder
 columns: {} # the table's headers for problem, player, run, objectives and violation, and those to ignore

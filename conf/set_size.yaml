@@ -26,7 +26,7 @@ space: # or a YAML or irace file
   file: null # YAML or irace's parameter format, in place of the optimiser's usual space
   defaults: {} # the player 'default', where it differs from the optimiser's own values
 budget: null # most runs for the search; by default, what the tuner's plan takes
-test_problems: null # on which the winner also meets the default
+test_problems: null # unseen ones, on which winners meet their defaults
 orders: 1 # the problems' own order, and then random ones
 subsets: null # in place of nested sets: lists of problem names, or a mapping from a set's name to its list
 seed: 1 # fixes every random choice

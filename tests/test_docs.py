@@ -25,6 +25,7 @@ SMALL_TUNING = "problems=[rich,jinja2] evaluations=200 runs=2 tuner.population=4
 SMALLER = {
     "tune": f"{SMALL_TUNING} tuner.repetitions=1",
     "set-size": f"{SMALL_TUNING} tuner.repetitions=1",
+    "compare": "evaluations=200 runs=2 budget=30 tuner=random tuner.population=4",
     "rank": "problems=rich evaluations=200 runs=2",
     "landscape": "problems=bbob-biobj-1 evaluations=40 checkpoints=40 runs=1",
     "analyse": "features=[nd_n,plo_n] epochs=4",

@@ -10,6 +10,8 @@ from .jobs.analyse import Analysis as Analysis
 from .jobs.analyse import analyse as analyse
 from .jobs.audit import Audited as Audited
 from .jobs.audit import audit as audit
+from .jobs.compare import Compared as Compared
+from .jobs.compare import compare as compare
 from .jobs.extract import Extraction as Extraction
 from .jobs.extract import extract as extract
 from .jobs.features import Features as Features

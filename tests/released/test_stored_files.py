@@ -64,7 +64,9 @@ def test_a_frame_keeps_its_meaning():
     again = paretune.rank(
         results=pd.concat([fronts, fronts.assign(player="second")]), frame="solved/frame.json"
     )
-    pd.testing.assert_frame_equal(again.indicators[:2].astype({"run": int}), pd.read_csv("solved/indicators.csv"))
+    pd.testing.assert_frame_equal(
+        again.indicators[:2].astype({"run": int}), pd.read_csv("solved/indicators.csv")
+    )
 
 
 def test_a_jobs_tables_rank_the_same():

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -30,3 +31,14 @@ def files_in(folder: Path, pattern: str = "*") -> list[Path]:
 def file_name(text: object) -> str:
     """A name that no file system takes for a path."""
     return re.sub(r"[^\w.-]", "-", str(text))[:200]
+
+
+def file_stems(names: Iterable[object]) -> list[str]:
+    """A file name for each, which differ even where letter case does not count."""
+    stems: dict[str, str] = {}
+    for name in names:
+        stem = file_name(name).lstrip(".") or "-"
+        while stem.casefold() in stems:
+            stem += "_"
+        stems[stem.casefold()] = stem
+    return list(stems.values())

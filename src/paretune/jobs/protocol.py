@@ -15,6 +15,8 @@ from paretune.jobs.scoring import Scoring, ScoringConfig
 from paretune.rating.contest import Contest
 from paretune.rating.friedman import RankTest
 from paretune.rating.paper_table import Measured
+from paretune.rating.rules import Rules
+from paretune.report.cells import listed
 from paretune.report.methods import Entrant, Instance, Protocol
 from paretune.workspace.plain import plain
 
@@ -74,9 +76,17 @@ def _instance(scorer: Scorer, scoring: Scoring) -> Instance:
     )
 
 
-def _scoring_sentences(config: ScoringConfig) -> list[str]:
+def _scoring_sentences(rules: Rules) -> list[str]:
     """On the keys that change what is scored of a run. The paragraph has them before the indicators."""
-    return []
+    counts = listed([f"{count:,}" for count in rules.checkpoints], 20)
+    sentences = {
+        "A run's front was the non-dominated set of all that it evaluated.": rules.archive,
+        f"Fronts were thinned to at most {rules.front_size} points, by keeping each objective's extremes and then "
+        "always the point farthest from those kept.": rules.front_size,
+        f"The games behind the ratings were played after {counts} evaluations, all with equal weight; the tables and "
+        "ranks are of the final fronts.": rules.anytime,
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
 
 
 def protocol_of(
@@ -105,7 +115,7 @@ def protocol_of(
         runs=runs,
         evaluations=config.evaluations,
         seed=config.seed,
-        scoring=_scoring_sentences(config),
+        scoring=_scoring_sentences(scoring.rules),
         games=contest.scorers[0].indicators,
         measures=measures,
         tests=list(tests.values()),

@@ -63,7 +63,7 @@ def _play(job: Job, config: RankConfig, given: list[Any]) -> tuple[Scoring, Cont
         config.problems or ScoringConfig.problems, config.problem_options, optimisers
     )
     check_players(optimisers, problems, config.evaluations)
-    scoring = Scoring(job, config, problems)
+    scoring = Scoring(job, config, problems, optimisers=optimisers)
     referee = scoring.open(len(players) * len(problems) * config.runs)
     contest = referee.contest(players, problems, config.evaluations, config.runs, job.config.seed, "rank")
     return scoring, contest, {player.name: player.optimiser for player in players}
@@ -117,7 +117,7 @@ def _read(job: Job, config: RankConfig) -> tuple[Scoring, Contest, dict[str, Opt
         for name, problem in problems.items()
         if name in stored and problem.maximised == results.maximised[name]
     }
-    scoring = Scoring(job, config, list(problems.values()), frames)
+    scoring = Scoring(job, config, list(problems.values()), frames, optimisers=[])
     referee = scoring.open(0)
 
     def front_of(run: Result) -> Front | None:

@@ -43,6 +43,7 @@ class Ranked(Outcome):
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
     indicators: pd.DataFrame
+    progress: pd.DataFrame
     table: pd.DataFrame
     comparisons: pd.DataFrame
     ranks: pd.DataFrame
@@ -147,6 +148,7 @@ def write_ranking(
             *ranks_sections(indicators, tests, players, [problem.name for problem in problems]),
             fronts_section(tables),
         ]
+        parts = list(scoring.with_progress(Report(title, finding, parts)).sections)
         with output.extra("paper.tex"):
             methods = methods_paragraph(
                 protocol_of(scoring, contest, tables.indicators, entrants, measures, tests, chosen, tuning)
@@ -164,6 +166,7 @@ def write_ranking(
         leaderboard=standings.leaderboard,
         pairs=standings.pairs,
         indicators=tables.indicators,
+        progress=scoring.progress,
         table=tables.table,
         comparisons=results["comparisons"],
         ranks=results["ranks"],

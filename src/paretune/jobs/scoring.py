@@ -177,23 +177,26 @@ class Scoring:
             return read_points(job.resolver.file(file))
 
         given = _by_problem(config.reference_front, "reference_front", problems, points_in)
-        self._references = {name: Front.of(points).objectives for name, points in given.items()}
-        self._frames = {name: one for name, one in (frames or {}).items() if name not in given}
-        self._frames |= frames_from(frame, self.problems) if frame else {}
-        self.given_frames, self.given_fronts = self._frames, self._references
+        self.given_fronts = {name: Front.of(points).objectives for name, points in given.items()}
+        self.given_frames = {name: one for name, one in (frames or {}).items() if name not in given}
+        self.given_frames |= frames_from(frame, self.problems) if frame else {}
         self._points = _by_problem(table.reference_point, "table.reference_point", problems, list)
         self._fronts = _by_problem(table.reference_front, "table.reference_front", problems, points_in)
 
     def open(self, runs: int, tuned: Sequence[str] = (), **resolved: Any) -> Referee:
         """It takes what `Job.start` does."""
         self.job.start(runs, tuned, **resolved)
-        self.referee = Referee(
-            self.problems, self.indicators, self._frames, self.job.runner, self._references, self.rules
-        )
+        self.referee = self.new_referee(self.problems)
         return self.referee
 
+    def new_referee(self, problems: Sequence[Problem]) -> Referee:
+        """Its frames follow only the runs that it has played itself."""
+        return Referee(
+            problems, self.indicators, self.given_frames, self.job.runner, self.given_fronts, self.rules
+        )
+
     def _reference_name(self, scorer: Scorer) -> str:
-        if scorer.problem.name in self._references:
+        if scorer.problem.name in self.given_fronts:
             return "reference front"
         return "best found" if not scorer.frame or scorer.frame.found else "Pareto front"
 

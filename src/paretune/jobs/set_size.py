@@ -8,7 +8,8 @@ import pandas as pd
 from paretune.core.settings import key
 from paretune.jobs.command import job_command
 from paretune.jobs.job import Job
-from paretune.jobs.tuning_setup import Choice, Setup, TuneConfig
+from paretune.jobs.tuning_setup import Setup, TuneConfig
+from paretune.jobs.tuning_subject import Choice
 from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
 from paretune.report.set_size import set_size_report

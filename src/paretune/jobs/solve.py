@@ -33,12 +33,14 @@ class Solved(Outcome):
         fronts: Every run's front, as in fronts.csv.
         designs: By problem, each run's designs with their objectives and constraints by name.
         indicators: Each run's values.
+        progress: The same at each checkpoint.
         orders: The best test orders of all runs, by name.
     """
 
     fronts: pd.DataFrame
     designs: dict[str, pd.DataFrame]
     indicators: pd.DataFrame
+    progress: pd.DataFrame
     orders: pd.DataFrame
 
 
@@ -66,7 +68,7 @@ def solve(job: Job, config: SolveConfig) -> Solved:
     chosen = job.resolver.optimiser(config.optimiser)
     problems = job.resolver.problems(config.problems, config.problem_options, [chosen])
     check_players([chosen], problems, config.evaluations)
-    scoring = Scoring(job, config, problems)
+    scoring = Scoring(job, config, problems, optimisers=[chosen])
     player = Player.of(chosen.label(), chosen)
     referee = scoring.open(config.runs * len(problems), optimiser=chosen)
 
@@ -86,12 +88,15 @@ def solve(job: Job, config: SolveConfig) -> Solved:
     only = best[0] if len(best) == len(problems) == 1 else None
     finding += knee_sentence(only) if only and orders.empty else ""
     finding += tables.caveats
-    job.output.report(lambda: with_explorer(solve_report(finding, medians, tables, orders), best))
+    job.output.report(
+        lambda: with_explorer(scoring.with_progress(solve_report(finding, medians, tables, orders)), best)
+    )
     outcome = Solved(
         finding=finding,
         overview=medians,
         fronts=tables.fronts,
         indicators=tables.indicators,
+        progress=scoring.progress,
         orders=orders,
         designs=designs,
     )

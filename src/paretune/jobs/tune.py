@@ -132,20 +132,15 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
     if is_default:
         finding = f"Nothing better than the default was found, so best.yaml holds it: {settings_text(best)}."
     else:
-        design = setup.target.optimiser.having(choice.winner).design(setup.problems)
-        design = design or f"has {settings_text(choice.winner)}"
-        finding = f"The winner {design}. {_verdict(standings, 'on new seeds')}"
+        finding = f"The winner {setup.in_words(choice.winner)}. {_verdict(standings, 'on new seeds')}"
         finding += " So best.yaml holds the default instead." * int(share < 0.5)
     if setup.tests:
         unseen = contest.only(problems=[problem.name for problem in setup.tests]).standings()
         scoring.write_standings(unseen, "test_")
         job.output.log(_against_default(unseen, "test_"))
         finding += "" if is_default else f" {_verdict(unseen, 'on the test problems')}"
-    if setup.guessed:
-        finding += (
-            f" The default takes midpoints and first levels for {', '.join(setup.guessed)}, "
-            "as space.defaults lacks them."
-        )
+    finding += "" if is_default or share < 0.5 else setup.on_bounds(choice.winner)
+    finding += setup.on_guesses()
     if tuning.cut_short:
         finding += f" The time limit ended the search after {choice.runs_spent} of {plan.runs} runs."
     finding += tables.caveats
@@ -156,7 +151,9 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
     logarithmic = [parameter.name for parameter in space.parameters if parameter.log]
     search = SearchTables(choice.history, choice.leaders, importance, best, logarithmic)
     job.output.report(
-        lambda: tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search)
+        lambda: scoring.with_progress(
+            tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search)
+        )
     )
     return Tuned(
         finding=finding,

@@ -13,6 +13,7 @@ from paretune.tuning.spaces.parameter import Parameter
 
 MAX_PARAMETERS = 500
 _DRAWS = 10_000
+_EDGE = 0.01  # of a range
 Configuration = dict[str, Any]  # by parameter, with None for an inactive one
 
 
@@ -65,6 +66,17 @@ class Space:
         return np.array(
             [np.nan if value is None else p.position_of(value, configuration) for p, value in values]
         )
+
+    def on_bounds(self, configuration: Configuration) -> dict[str, float]:
+        """The parameters that lie at an end of their range, each with a value just beyond that end."""
+        beyond = {}
+        for parameter, position in zip(self.parameters, self.encode(configuration), strict=True):
+            if parameter.range and (value := configuration[parameter.name]) is not None:
+                low, high = parameter.bounds(configuration)
+                step = 1 if parameter.type == "integer" else (high - low) * 1e-6
+                if low < high and (value in (low, high) or not _EDGE < position < 1 - _EDGE):
+                    beyond[parameter.name] = low - step if position < 0.5 else high + step
+        return beyond
 
     def allows(self, configuration: Configuration) -> bool:
         ranged = (p for p in self.parameters if p.range and configuration[p.name] is not None)
