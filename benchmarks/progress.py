@@ -33,7 +33,7 @@ def measure() -> Iterator[Row]:
             keys = {"optimiser": kind, "problems": name, "evaluations": EVALUATIONS, "runs": runs}
             keys |= {"reuse": False, "workers": 1}
             solves = (partial(paretune.solve, **keys, checkpoints=wanted) for wanted in (True, False))
-            yield Row(f"solve(): {runs} runs of {kind} on {name}", *cpu_seconds(*solves, repeats=2), WITHOUT)
+            yield Row(f"solve(): {runs} runs of {kind} on {name}", *cpu_seconds(*solves), WITHOUT)
         command = "-m", "paretune", "solve", "problems=zdt1", f"evaluations={EVALUATIONS}", "reuse=false"
         timed = [[run_process(*command, *more, cwd=folder)[0] for more in ((), (WITHOUT,))] for _ in range(3)]
         yield Row(
