@@ -23,7 +23,7 @@ def curve(x):
 """
 KEYS = {
     "evaluations": 40,
-    "runs": 6,
+    "runs": 8,
     "budget": 40,
     "problem_options": {"lower": 0, "upper": 1, "dimension": 4},
 }
@@ -57,7 +57,8 @@ def test_each_player_is_tuned_as_if_alone_and_ranked_on_the_test_problems(compar
     alone = paretune.tune("own:line", optimiser="own:aim", space=GOOD["space"], store=common_store, **KEYS)
     assert alone.optimiser == result.winners["good"]
     assert (
-        Path(alone.out, "history.csv").read_text() == Path(result.out, "tuned/good_/history.csv").read_text()
+        Path(alone.out, "history.csv").read_text()
+        == next(result.out.glob("tuned/good-*/history.csv")).read_text()
     )
     assert paretune.audit(result.out, trust=True, store=common_store).verdict == "reproduced"
     assert np.isin(result.progress.evaluations, range(1, 41)).all()
@@ -81,7 +82,8 @@ def test_a_comparison_that_cannot_be_fair_is_refused_before_any_run(compare, pla
 
 
 def test_a_winner_on_a_bound_is_pointed_out(common_store):
-    space = {"population": [4, 5], "crossover": {"type": "real", "range": [1, 1]}, "mutation": [0.0, 1.0]}
+    space = {"population": [20, 21], "crossover": {"type": "real", "range": [1, 1]}, "mutation": [0.0, 1.0]}
+    space["defaults"] = {"mutation": 0, "crossover": 0}
     tuned = paretune.tune("zdt1", 300, 4, space=space, budget=40, store=common_store)
     assert "on a bound of the space in population" in tuned.finding
     assert "A wider range of population may do better" in tuned.finding

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from paretune.core.digests import digest
+
 
 def expanded(path: str | Path) -> Path:
     """The path with ~ spelt out. Unlike Path.expanduser, this accepts a name such as ~draft.csv."""
@@ -37,8 +39,7 @@ def file_stems(names: Iterable[object]) -> list[str]:
     """A file name for each, which differ even where letter case does not count."""
     stems: dict[str, str] = {}
     for name in names:
-        stem = file_name(name).lstrip(".") or "-"
-        while stem.casefold() in stems:
-            stem += "_"
+        stem = re.sub(r"^\.+$|^$", "-", file_name(name))
+        stem += f"-{digest(str(name))[:6]}" if stem.casefold() in stems else ""
         stems[stem.casefold()] = stem
     return list(stems.values())

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from paretune.core.digests import digest
 from paretune.core.front import Front
 from paretune.core.problem import Problem
 from paretune.indicators.knee import knee_of
-from paretune.io.paths import file_name
+from paretune.io.paths import file_stems
 from paretune.rating.contest import Contest
 from paretune.report.cells import cell_text
 from paretune.report.explorer import BestDesigns
@@ -42,24 +41,14 @@ def designs_of(contest: Contest) -> Iterator[Designs]:
             yield problem, *_stacked(fronts)
 
 
-def _design_files(designs: Iterable[Designs]) -> dict[str, str]:
-    """The stem of each problem's table. Some file systems take names that differ only in case for one."""
-    files, taken = {}, set()
-    for problem, _, _ in designs:
-        name = file_name(problem.name)
-        taken.add((name := f"{name}-{digest(problem.name)[:6]}" if name.lower() in taken else name).lower())
-        files[problem.name] = f"designs/{name}"
-    return files
-
-
 def write_designs(output: Output, designs: Sequence[Designs]) -> dict[str, pd.DataFrame]:
     """Write designs/<problem>.csv. In the tables that are returned, a vector is a list and not text."""
-    tables, files = {}, _design_files(designs)
-    for problem, runs, (objectives, solutions, constraints) in designs:
+    tables, stems = {}, file_stems(problem.name for problem, _, _ in designs)
+    for (problem, runs, (objectives, solutions, constraints)), stem in zip(designs, stems, strict=True):
         values = dict(zip(problem.objective_names, problem.as_shown(objectives).T, strict=True))
         values |= zip(problem.constraint_names, constraints.T, strict=False)
         table = pd.DataFrame({"run": runs} | problem.variables.cells(solutions) | values)
-        output.table(files[problem.name], table)
+        output.table(f"designs/{stem}", table)
         is_named = problem.variables.named
         tables[problem.name] = table.assign(**problem.variables.lists(solutions)) if is_named else table
     return tables

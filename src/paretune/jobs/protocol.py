@@ -81,10 +81,10 @@ def _scoring_sentences(rules: Rules) -> list[str]:
     counts = listed([f"{count:,}" for count in rules.checkpoints], 20)
     sentences = {
         "A run's front was the non-dominated set of all that it evaluated.": rules.archive,
-        f"Fronts were thinned to at most {rules.front_size} points, by keeping each objective's extremes and then "
-        "always the point farthest from those kept.": rules.front_size,
-        f"The games behind the ratings were played after {counts} evaluations, all with equal weight; the tables and "
-        "ranks are of the final fronts.": rules.anytime,
+        f"Fronts were thinned to at most {rules.front_size} points, by keeping each objective's "
+        "extremes and then always the point farthest from those kept.": rules.front_size,
+        f"The games behind the ratings were played after {counts} evaluations, all with equal "
+        "weight; the tables and ranks are of the final fronts.": rules.anytime,
     }
     return [sentence for sentence, applies in sentences.items() if applies]
 

@@ -28,9 +28,9 @@ def tuning_sentences(tuner: "Tuner", plan: "Plan", problems: Sequence[Problem], 
     method, names = _TUNERS.get(tuner.kind, tuner.label()), listed([problem.name for problem in problems])
     winners = f"the winners of {plan.repetitions} searches" if plan.repetitions > 1 else "the search's winner"
     return (
-        f"{'Each of ' * (len(tuned) > 1)}{listed(tuned)} was tuned by {method}, with a budget of {plan.runs:,} runs "
-        f"on {counted(len(problems), 'training problem')} ({names}). That includes the choice between the "
-        f"default and {winners}. All results are of other problems and other seeds."
+        f"{'Each of ' * (len(tuned) > 1)}{listed(tuned)} was tuned by {method}, with a budget of "
+        f"{plan.runs:,} runs on {counted(len(problems), 'training problem')} ({names}). That includes the "
+        f"choice between the default and {winners}. All results are of other problems and seeds."
     )
 
 
