@@ -45,7 +45,7 @@ def test_each_player_is_tuned_as_if_alone_and_ranked_on_the_test_problems(compar
     assert len(result.leaderboard) == 5 and "plain had no space" in result.finding
     assert (
         result.tunings.verdict.tolist() == ["unclear", "better"]
-        and result.tunings.winner[0] == "The default."
+        and result.tunings.winner[0] == "is the default."
     )
     assert result.tunings.runs_spent.tolist() == [40, 40] and set(result.comparisons.against) == {
         "good tuned"
@@ -60,7 +60,7 @@ def test_each_player_is_tuned_as_if_alone_and_ranked_on_the_test_problems(compar
         Path(alone.out, "history.csv").read_text()
         == next(result.out.glob("tuned/good-*/history.csv")).read_text()
     )
-    assert paretune.audit(result.out, trust=True, store=common_store).verdict == "reproduced"
+    assert paretune.audit(result.out, trust=True, store=common_store).verdict == "passed"
     assert np.isin(result.progress.evaluations, range(1, 41)).all()
 
 

@@ -146,3 +146,18 @@ def test_an_archive_sees_what_kernels_evaluate(name, kind):
     best = best_of(np.vstack([ever_held, front.objectives]))
     assert front.objectives.tolist() == best
     assert earlier[0].tolist() == run(optimiser, problem, 5)[0].objectives.tolist()
+
+
+def test_checkpoints_leave_a_search_alone_whose_state_is_in_a_closure():
+    class Counting(Survivors):
+        def __init__(self, problem):
+            super().__init__(problem)
+            self.note = lambda evaluation: told.append(len(evaluation.X))
+
+        def tell(self, evaluation):
+            self.note(evaluation)
+            super().tell(evaluation)
+
+    told, problem = [], paretune.make_problem("zdt1")
+    loop = Loop(problem, 70, None, (10, 30))
+    assert list(loop.steps(Counting(loop.metered())))[-1] == sum(told) == 70

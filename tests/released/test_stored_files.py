@@ -69,6 +69,12 @@ def test_a_frame_keeps_its_meaning():
     )
 
 
+def test_a_job_can_be_repeated_into_its_old_folder_and_no_other_job_can():
+    with pytest.raises(paretune.InputError, match="'anytime' differs"):
+        paretune.solve("zdt1", 300, 2, anytime=True, out="solved")
+    assert paretune.solve("zdt1", 300, 2, out="solved").out.name == "solved"
+
+
 def test_a_jobs_tables_rank_the_same():
     again = paretune.rank(results="ranked/fronts.csv")
     pd.testing.assert_frame_equal(

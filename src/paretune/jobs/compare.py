@@ -93,11 +93,11 @@ def _tunings_table(
     pairs, rows = contest.standings(), []
     for name, choice in choices.items():
         subject, result = subjects[name], pairs.between(f"{name} tuned", f"{name} default")
-        words = f"It {subject.in_words(choice.winner)}.{subject.on_bounds(choice.winner)}"
+        words = f"{subject.in_words(choice.winner)}.{subject.on_bounds(choice.winner)}"
         rows.append(
             {"player": name, "parameters": len(subject.target.space), "runs_spent": choice.runs_spent}
             | result[["win_share", "p_value", "verdict"]].to_dict()
-            | {"winner": "The default." if choice.winner == subject.default else words}
+            | {"winner": "is the default." if choice.winner == subject.default else words}
         )
     return pd.DataFrame(rows)
 

@@ -41,14 +41,19 @@ def designs_of(contest: Contest) -> Iterator[Designs]:
             yield problem, *_stacked(fronts)
 
 
+def _design_files(designs: Sequence[Designs]) -> dict[str, str]:
+    names = [problem.name for problem, _, _ in designs]
+    return {name: f"designs/{stem}" for name, stem in zip(names, file_stems(names), strict=True)}
+
+
 def write_designs(output: Output, designs: Sequence[Designs]) -> dict[str, pd.DataFrame]:
     """Write designs/<problem>.csv. In the tables that are returned, a vector is a list and not text."""
-    tables, stems = {}, file_stems(problem.name for problem, _, _ in designs)
-    for (problem, runs, (objectives, solutions, constraints)), stem in zip(designs, stems, strict=True):
+    tables, files = {}, _design_files(designs)
+    for problem, runs, (objectives, solutions, constraints) in designs:
         values = dict(zip(problem.objective_names, problem.as_shown(objectives).T, strict=True))
         values |= zip(problem.constraint_names, constraints.T, strict=False)
         table = pd.DataFrame({"run": runs} | problem.variables.cells(solutions) | values)
-        output.table(f"designs/{stem}", table)
+        output.table(files[problem.name], table)
         is_named = problem.variables.named
         tables[problem.name] = table.assign(**problem.variables.lists(solutions)) if is_named else table
     return tables

@@ -4,7 +4,6 @@ A point counts if it was evaluated within the budget, lies within the bounds, is
 values. A run's front is made of the points that it returns and that count.
 """
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, NoReturn, Self, cast
@@ -15,6 +14,7 @@ from paretune.core.arrays import Array, Floats
 from paretune.core.errors import RunError
 from paretune.core.front import Evaluation, Front
 from paretune.core.problem import Problem
+from paretune.optimisers.copying import independent_copy
 from paretune.optimisers.global_generators import global_generators_kept
 from paretune.optimisers.history import History
 from paretune.optimisers.running_front import RunningFront
@@ -171,7 +171,7 @@ class Loop:
         try:
             with global_generators_kept():
                 if last is not None or not search.has_pure_population:
-                    search = copy.deepcopy(search, {id(self): self, id(self.problem): self.problem})
+                    search = independent_copy(search, shared=[self, self.problem])
                 if last is not None:
                     search.tell(last)
                 population = search.population()

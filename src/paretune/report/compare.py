@@ -45,7 +45,7 @@ def tuning_section(tunings: pd.DataFrame, spaces: Mapping[str, "Space"]) -> Sect
         [(name, one.name, _domain(one)) for name, space in spaces.items() for one in space.parameters],
         columns=["player", "parameter", "values"],
     )
-    winners = "\n\n".join(f"The winner of {row.player}: {row.winner}" for row in tunings.itertuples())
+    winners = "\n\n".join(f"The winner of {row.player} {row.winner}" for row in tunings.itertuples())
     caption = "Each winner against its own default, on the test problems. Verdicts are those of the ratings."
     return Section(
         "Tuning",

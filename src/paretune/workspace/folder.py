@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from paretune.core.digests import digest, file_digest
 from paretune.core.errors import InputError
+from paretune.installation.package import COMMANDS, GROUPS, choices, conf
 from paretune.io.mappings import read_mapping, write_yaml
 from paretune.io.paths import files_in
 
@@ -36,6 +37,16 @@ def _given(value: Any) -> Any:
     return {key: given for key, item in value.items() if (given := _given(item)) not in (None, {}, [])}
 
 
+def _with_defaults(config: dict[str, Any]) -> dict[str, Any]:
+    """A job of an earlier release lacks the keys that came later."""
+    command = str(config.get("command", "")).replace("_", "-")
+    filled = (conf("", command.replace("-", "_")) if command in COMMANDS else {}) | config
+    for group in GROUPS:
+        if isinstance(own := filled.get(group), dict) and own.get("kind") in choices(group):
+            filled[group] = conf(group, own["kind"]) | own
+    return filled
+
+
 def job_identity(config: dict[str, Any]) -> str:
     """The same for every attempt at one job."""
     return digest(
@@ -48,7 +59,7 @@ def _check_is_ours(out: Path, config: dict[str, Any]) -> None:
         if any(not path.name.startswith(".") for path in out.iterdir()):
             raise InputError(f"out={out} holds other files. Name a new or empty folder.")
         return
-    config, earlier = _given(config), _given(read_mapping(out / "config.yaml"))
+    config, earlier = (_given(_with_defaults(one)) for one in (config, read_mapping(out / "config.yaml")))
     for key in sorted((config.keys() | earlier.keys()) - _MAY_DIFFER):
         if config.get(key) != earlier.get(key):
             raise InputError(
