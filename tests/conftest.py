@@ -80,12 +80,18 @@ def faults(monkeypatch):
     sys.modules.pop("cases", None)
 
 
+@pytest.fixture(autouse=True)
+def reports_on_request(request, monkeypatch):
+    """Drawing takes most of a small job's time, so only tests that are marked `reports` get reports."""
+    if not request.node.get_closest_marker("reports"):
+        monkeypatch.setattr("paretune.workspace.output.Output.report", lambda *_: None)
+
+
 @pytest.fixture
-def jobs(common_store, monkeypatch):
-    """The commands, on the common store and without their reports, which take most of a small job's time."""
+def jobs(common_store):
+    """The commands, on the common store."""
     import paretune
 
-    monkeypatch.setattr("paretune.workspace.output.Output.report", lambda *_: None)
     commands = ("solve", "rank", "tune", "landscape", "features", "audit")
     return SimpleNamespace(
         **{name: partial(getattr(paretune, name), store=common_store) for name in commands}

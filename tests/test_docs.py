@@ -8,7 +8,6 @@ import importlib
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tarfile
@@ -16,12 +15,13 @@ from pathlib import Path
 
 import pytest
 
-import paretune
 from paretune.cli.arguments import split
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SMALL_TUNING = "problems=[rich,jinja2] evaluations=200 runs=2 tuner.population=4 tuner.generations=1"
+SMALL_TUNING = (
+    "problems=[rich,jinja2] evaluations=200 runs=2 budget=null tuner.population=4 tuner.generations=1"
+)
 SMALLER = {
     "tune": f"{SMALL_TUNING} tuner.repetitions=1",
     "set-size": f"{SMALL_TUNING} tuner.repetitions=1",
@@ -60,20 +60,11 @@ def pages_to_run():
     ]
 
 
-@pytest.fixture(scope="session")
-def empty_database(tmp_path_factory):
-    store = tmp_path_factory.mktemp("empty")
-    with pytest.raises(paretune.InputError, match="has no run"):
-        paretune.audit("0" * 32, store=store)
-    return store / "mlflow.db"
-
-
 @pytest.mark.parametrize("page", pages_to_run())
-def test_a_page_runs(page, cli, empty_database, monkeypatch):
+def test_a_page_runs(page, cli, monkeypatch, request):
+    request.addfinalizer(lambda: sys.modules.pop("mine", None))  # Several pages write one.
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr("sys.path", list(sys.path))
-    Path("mlruns").mkdir()
-    shutil.copy(empty_database, "mlruns")
     namespace, run_id = {"__name__": "__main__"}, ""
     for language, text in blocks(page):
         if named := re.match(r"# file: (\S+)\n", text):

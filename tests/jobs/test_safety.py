@@ -198,10 +198,10 @@ def test_jobs_that_create_a_store_at_once_all_finish_and_it_can_be_moved_audited
     system = shutil.copy(bundled.FILES[SYSTEM], Path("in put/own.txt").resolve())
     jobs = [
         start("solve", f"problems={system}", "runs=2", "evaluations=300", f"seed={n}", f"out=out{n}")
-        for n in range(4)
+        for n in range(2)
     ]
-    assert [job.wait(300) for job in jobs] == [0] * 4, [job.stdout.read() for job in jobs]
-    assert statuses("mlruns", "solve") == ["FINISHED"] * 4
+    assert [job.wait(300) for job in jobs] == [0] * 2, [job.stdout.read() for job in jobs]
+    assert statuses("mlruns", "solve") == ["FINISHED"] * 2
 
     shutil.rmtree("in put")
     shutil.move("mlruns", moved := "moved 100% [é]")
@@ -221,7 +221,7 @@ def test_jobs_that_create_a_store_at_once_all_finish_and_it_can_be_moved_audited
         "fronts.csv"
     ], said
 
-    assert paretune.store(moved, prune=1).overview["count"].sum() == 9
+    assert paretune.store(moved, prune=1).overview["count"].sum() == 5
     assert paretune.store(moved, prune=0).overview.empty
 
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import paretune
-from paretune.jobs import tuning_setup
+from paretune.jobs import tuning_subject
 from tests.browser import check_page
 
 pytestmark = pytest.mark.usefixtures("faults")
@@ -165,7 +165,7 @@ def test_the_default_is_returned_where_nothing_is_better(jobs, tuner):
 
 
 def test_a_lucky_finalist_that_is_shown_to_be_worse_is_not_returned(jobs, monkeypatch):
-    monkeypatch.setattr(tuning_setup, "_chosen", lambda _: "repetition 1")
+    monkeypatch.setattr(tuning_subject, "_chosen", lambda _: "repetition 1")
     tuned = jobs.tune("case", runs=6, optimiser="cases:narrow", space={"a": [0.6, 1.0]}, budget=20)
     assert (tuned.verdict, tuned.best, best_of(tuned)["a"]) == ("worse", {"a": 0.5}, 0.5)
 

@@ -78,7 +78,8 @@ def test_a_known_front_is_neither_beaten_nor_incomplete_nor_out_of_reach(name, o
     problem = small(name, objectives)
     frame = Frame.of_front(problem.known_front().front.objectives)
     known, found = frame.scale(frame.reference), frame.scale(evidence(problem))
-    beaten_by = max((point - found).min(axis=1).max() for point in known)
+    columns = found.T.copy()
+    beaten_by = max(np.minimum.reduce(point[:, None] - columns).max() for point in known)
     spacing = 0.01 if problem.objectives == 2 else 0.05
     assert beaten_by < 1e-3
     assert moocore.epsilon_additive(known, found) < spacing

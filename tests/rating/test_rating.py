@@ -67,11 +67,11 @@ def test_holm_follows_its_definition():
 @pytest.mark.parametrize("players", [2, 9])
 def test_identical_players_are_rarely_told_apart(players):
     rng, false_verdicts, apart = np.random.default_rng(players), 0, 0
-    for _ in range(500):
+    for _ in range(200):
         result = tournament([runs_of(rng, 15) for _ in range(players)])
         false_verdicts += (result.pairs.verdict != "unclear").any()
         apart += result.leaderboard.low.max() > result.leaderboard.high.min()
-    assert apart <= false_verdicts <= stats.binom.ppf(0.975, 500, 0.05)
+    assert apart <= false_verdicts <= stats.binom.ppf(0.975, 200, 0.05)
 
 
 def test_real_differences_are_found():

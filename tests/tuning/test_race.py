@@ -37,13 +37,13 @@ def tuner_of(kind="race"):
 
 def searched(space, loss, budget, problems=2, seed=0, kind="race"):
     """A search in which a run's one indicator is `loss(parameters, problem, rng)`, and its batches."""
-    scorers = [SimpleNamespace(indicators=["only"], revision=0)] * problems
+    scorers = [SimpleNamespace(games=1, revision=0)] * problems
     search = TuningSearch(1, space, scorers, budget, np.random.default_rng(seed))
     noise, batches = np.random.default_rng([seed, 1]), []
     for batch in tuner_of(kind).search(search):
         for candidate, problem in batch:
             losses = np.array([loss(candidate.parameters, problem, noise)], float)
-            candidate.played[problem].append(SimpleNamespace(losses=losses.copy))
+            candidate.played[problem].append(SimpleNamespace(games=losses.copy))
         search.spent += len(batch)
         batches.append([(tuple(candidate.parameters.values()), problem) for candidate, problem in batch])
     return search, batches

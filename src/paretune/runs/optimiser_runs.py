@@ -21,18 +21,20 @@ from paretune.runs.runner import Runner
 from paretune.runs.saved_evaluations import SavedEvaluations
 from paretune.runs.task import REMARK, Failure, Result, Task
 
+Identify = Callable[[Any], str]
 
-def _as_json(value: Any) -> Any:
+
+def _as_json(value: Any, identity_of: Identify) -> Any:
     """Settings may hold a user's objects, such as pymoo's operators, whose state decides a run."""
     if isinstance(value, Component):
-        return _as_json(value.settings())
+        return _as_json(value.settings(), identity_of)
     if isinstance(value, Mapping):
-        return {str(key): _as_json(item) for key, item in value.items()}
+        return {str(key): _as_json(item, identity_of) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_as_json(item) for item in value]
+        return [_as_json(item, identity_of) for item in value]
     if isinstance(value, str | int | float | Path | None):
         return str(value) if isinstance(value, Path) else value
-    return user_code.identity(value)
+    return identity_of(value)
 
 
 class Player(NamedTuple):
@@ -42,10 +44,16 @@ class Player(NamedTuple):
     user_code: str | None  # its version, if it has any
 
     @classmethod
-    def of(cls, name: str, optimiser: Optimiser, version: str | None = None) -> "Player":
-        """Pass `optimiser.version()` if it is at hand, since it may read many files."""
+    def of(
+        cls,
+        name: str,
+        optimiser: Optimiser,
+        version: str | None = None,
+        identity_of: Identify = user_code.identity,
+    ) -> "Player":
+        """Many players of one optimiser can share `version` and `identity_of`, which may read many files."""
         version = version or optimiser.version()
-        identity = digest(version, _as_json(dict(optimiser)))
+        identity = digest(version, _as_json(dict(optimiser), identity_of))
         return cls(name, optimiser, identity, version if optimiser.has_user_code() else None)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from paretune.core.digests import derive_seed
 from paretune.core.errors import JobError
 from paretune.core.front import Front
 from paretune.core.problem import Problem
+from paretune.external import user_code
 from paretune.optimisers.optimiser import Optimiser
 from paretune.rating.contest import Contest
 from paretune.rating.referee import Referee
@@ -27,13 +29,20 @@ class Target:
     optimiser: Optimiser
     space: Space
     evaluations: int
+    _identities: dict[int, tuple[str, Any]] = field(default_factory=dict, init=False)
 
     @cached_property
     def _version(self) -> str:
         return self.optimiser.version()
 
+    def _identity(self, code: Any) -> str:
+        """Of a user's object among the settings, which every candidate shares."""
+        if id(code) not in self._identities:
+            self._identities[id(code)] = user_code.identity(code), code
+        return self._identities[id(code)][0]
+
     def player(self, name: str, parameters: Configuration) -> Player:
-        return Player.of(name, self.optimiser.having(parameters), self._version)
+        return Player.of(name, self.optimiser.having(parameters), self._version, self._identity)
 
 
 @dataclass
