@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
 PIP ?= $(BIN)/python -m pip
 
-.PHONY: install run test bench conf lock
+.PHONY: install run test lint pytest bench conf lock
 
 install: $(INSTALLED)
 
@@ -16,10 +16,15 @@ run: $(INSTALLED)
 	$(BIN)/paretune tune
 
 test: $(INSTALLED)
+	$(MAKE) --jobs 2 lint pytest
+
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy src
+
+pytest: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 bench: $(INSTALLED)

@@ -152,7 +152,8 @@ def test_a_sweep_goes_on_past_a_failed_job_and_its_jobs_are_found_together(cli, 
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
-def test_parallel_launchers_share_the_cores_and_the_store(launcher, common_store):
+def test_parallel_launchers_share_the_cores_and_the_store(launcher, common_store, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
     arguments = (
         f"problems={SYSTEM}",
         "seed=1,2",

@@ -14,6 +14,7 @@ from tests.landscapes.made_up import made_up_tables, write_study
 SOME = ["dist_x_avg", "plo_n", "f_cor"]
 
 
+@pytest.mark.reports
 def test_a_study_is_tested_mapped_and_reported():
     features, performance = made_up_tables(20, {"knn": (256, 512), "_R&D<$>": (256,)})
     features.loc[2, "f_cor"] = None

@@ -39,6 +39,7 @@ def compare(module, common_store):
     )
 
 
+@pytest.mark.reports
 def test_each_player_is_tuned_as_if_alone_and_ranked_on_the_test_problems(compare, common_store):
     result = compare([IDLE, GOOD, {"name": "plain", "optimiser": "own:aim", "reach": 2}], against="good")
     assert result.leaderboard.player[0] == "good tuned" and set(result.indicators.problem) == {"curve"}

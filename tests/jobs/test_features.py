@@ -9,6 +9,7 @@ from tests.browser import check_page
 DATA = Path(__file__).parents[1] / "landscapes" / "data"
 
 
+@pytest.mark.reports
 def test_a_users_table_gives_one_row_of_features():
     sample = pd.read_csv(DATA / "f20.csv").rename(columns={"f1": "cost $", "f2": "mass"})
     sample.to_csv("mine.csv", index=False)

@@ -79,6 +79,7 @@ def test_a_study_writes_its_tables_samples_and_child_runs():
     assert Path("again/features.csv").read_bytes() == Path("out/features.csv").read_bytes()
 
 
+@pytest.mark.reports
 def test_switches_are_logged_with_evidence_and_drawn():
     problem = {"problem": "bbob-biobj-28", "dimension": 5}
     study = paretune.landscape(problem, ["adaptive", "knn"], **SMALL, out="out")

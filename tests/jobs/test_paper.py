@@ -88,6 +88,7 @@ def test_the_paper_compiles_and_fits_its_pages(outside):
     assert all(name in log for name in ("medians_igd.tex", "ranks_igd.pdf", "boxes_2.pdf"))
 
 
+@pytest.mark.reports
 def test_a_sweeps_players_keep_its_name_and_the_methods_state_the_set_up(common_store):
     for number, settings in enumerate(["nsga2, population: 12, de_scale: 0.9", "pymoo, algorithm: spea2"]):
         Path(f"sweep/{number}").mkdir(parents=True)

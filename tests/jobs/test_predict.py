@@ -10,6 +10,7 @@ from tests.landscapes.made_up import made_up_tables, write_study
 QUICK = {"resamples": 5, "trees": 40, "max_features": 2}
 
 
+@pytest.mark.reports
 def test_a_logged_model_predicts_a_new_problem():
     import mlflow
 

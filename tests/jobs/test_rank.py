@@ -57,6 +57,7 @@ def test_maximised_results_and_a_users_own_indicator(common_store):
     assert {"igd_plus", "closest"} <= set(ranked.indicators)
 
 
+@pytest.mark.reports
 def test_a_report_of_thirty_players_with_awkward_names(common_store):
     names = [
         "<script>alert(1)</script>",
@@ -72,6 +73,7 @@ def test_a_report_of_thirty_players_with_awkward_names(common_store):
     assert "'=1+1" in (ranked.out / "leaderboard.csv").read_text()
 
 
+@pytest.mark.reports
 def test_solve_and_front_agree_and_name_the_units(common_store):
     name = SETS["bundled"][0]
     exact, solved = (

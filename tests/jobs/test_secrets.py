@@ -77,6 +77,7 @@ def test_a_commands_secret_comes_from_the_environment_in_later_jobs(
     assert not leaks("outputs", common_store)
 
 
+@pytest.mark.reports
 def test_a_functions_secret_too(jobs, module, common_store, monkeypatch):
     module(
         "solver",

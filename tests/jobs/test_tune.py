@@ -79,6 +79,7 @@ def test_a_finished_job_plays_by_its_run_id_in_its_own_frame(tuned, common_store
     assert paretune.audit(ranked.run_id, store=common_store).verdict == "passed"
 
 
+@pytest.mark.reports
 def test_a_program_is_tuned_from_an_irace_file_and_its_failures_lose(common_store, cli):
     Path("my instances [1]").mkdir()
     Path("my instances [1]/é.dat").write_text("1")
@@ -126,6 +127,7 @@ def test_a_time_limit_closes_with_the_best_so_far_and_still_audits(common_store)
     )
 
 
+@pytest.mark.reports
 def test_set_size_makes_both_rankings_and_rates_winners_on_unseen_problems(common_store):
     study = paretune.set_size([FIRST, SECOND], 800, 5, tuner=SMALL_PLAN, store=common_store)
     assert study.sets.runs_spent.tolist() == [2 * 8 + 15, 2 * (2 * 8 + 15)]

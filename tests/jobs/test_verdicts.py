@@ -93,6 +93,7 @@ def test_the_table_has_exact_hypervolumes_in_twelve_objectives_or_marks_estimate
     assert (row["median"], row.estimated) == (pytest.approx(2378715340059.02, rel=0.02), True)
 
 
+@pytest.mark.reports
 def test_a_figure_that_would_mean_nothing_gives_way_to_its_cause(common_store):
     ranked = paretune.rank(
         results="results/outlier.csv", table={"reference_point": [0, 0]}, store=common_store
@@ -133,6 +134,7 @@ def test_surrogates_are_compared_under_one_infill(jobs):
     assert mixed.features[:1].equals(named.features) and not alone.features.equals(named.features)
 
 
+@pytest.mark.reports
 def test_a_search_that_reaches_the_top_of_a_logarithmic_range_ends_with_its_report(common_store):
     space = {"population": {"type": "integer", "range": [10, 11]}}
     space |= {"crossover_index": {"type": "real", "range": [2, 100], "log": True, "digits": 0}}
@@ -143,6 +145,7 @@ def test_a_search_that_reaches_the_top_of_a_logarithmic_range_ends_with_its_repo
 
 
 @pytest.mark.extras_fail
+@pytest.mark.reports
 def test_a_failing_extra_costs_only_itself(common_store, monkeypatch, caplog):
     monkeypatch.setattr("paretune.jobs.tune.importance_table", lambda _: 1 / 0)
     monkeypatch.setattr("paretune.report.fronts.attainment_surfaces", lambda *_: 1 / 0)

@@ -65,6 +65,7 @@ def passing(page, wanted):
     page.wait_for_selector(f"#count:text-matches('^{int(np.sum(wanted))} of ')", timeout=5000)
 
 
+@pytest.mark.reports
 def test_a_design_is_chosen_in_the_browser(common_store, module):
     module("plant", PLANT)
     options = {

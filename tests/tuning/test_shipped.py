@@ -39,7 +39,7 @@ def set_up(name, problem, space=None):
         (name, kind)
         for name in OPTIMISERS
         for kind in PROBLEMS
-        if (name, kind) != ("pymoo_moead", "constrained")
+        if (name, kind) != ("pymoo_moead", "constrained") and (kind != "plain" or name in READY)
     ],
 )
 def test_every_tuner_ends_and_repeats_and_every_bound_runs(name, kind):

@@ -19,6 +19,7 @@ import numba
 from filelock import FileLock
 from numba.core.caching import IndexDataCacheFile
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.extending import overload
 
 from paretune.installation.package import cache_folder
@@ -42,6 +43,13 @@ def _cache_folder(module: str) -> Path:
     return cache_folder() / "kernels" / source_digest(module)[:16]
 
 
+def _load(cache: Any, signature: Any, context: Any) -> Any:
+    """numba would first import all that it can compile, which takes a second that loading doesn't need."""
+    rtsys.initialize(context)
+    with cache._guard_against_spurious_io_errors():
+        return cache._load_overload(signature, context)
+
+
 def _cache_on_disk(dispatcher: Any, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
@@ -54,6 +62,7 @@ def _cache_on_disk(dispatcher: Any, folder: Path) -> None:
     # numba would also go by the file's time and the function's line, which a comment changes.
     name = f"{dispatcher.__qualname__}-{sys.implementation.cache_tag}"
     dispatcher._cache._cache_file = IndexDataCacheFile(str(folder), name, source_stamp=None)
+    dispatcher._cache.load_overload = partial(_load, dispatcher._cache)
     compile_or_load = dispatcher.compile
 
     def one_process_at_a_time(signature: Any) -> Any:

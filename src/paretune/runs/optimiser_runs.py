@@ -49,11 +49,11 @@ class Player(NamedTuple):
         name: str,
         optimiser: Optimiser,
         version: str | None = None,
-        identity_of: Identify = user_code.identity,
+        identity_of: Identify | None = None,
     ) -> "Player":
         """Many players of one optimiser can share `version` and `identity_of`, which may read many files."""
         version = version or optimiser.version()
-        identity = digest(version, _as_json(dict(optimiser), identity_of))
+        identity = digest(version, _as_json(dict(optimiser), identity_of or user_code.identity))
         return cls(name, optimiser, identity, version if optimiser.has_user_code() else None)
 
 
