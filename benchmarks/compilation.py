@@ -24,6 +24,15 @@ def jobs():
             "runs": 2,
         },
     )
+    tiny = {"problems": "zdt1", "evaluations": 300, "runs": 2}
+    yield "solve, with nsga2", "solve", tiny | {"optimiser": "nsga2"}
+    everything = {
+        "optimiser": "moea",
+        "problems": ["zdt1", "dtlz2", "wfg4"],
+        "tuner": "random",
+        "budget": 200,
+    }
+    yield "tune, with every part of moea", "tune", tiny | everything
     yield "front", "front", {"problems": "rich"}
     yield "features", "features", {"sample": write_sample(200)}
     yield "landscape", "landscape", {"problems": "bbob-biobj-1", "evaluations": 48}

@@ -1,3 +1,4 @@
+import gc
 import importlib
 import logging
 import os
@@ -15,6 +16,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # A second worker only costs its start, as the tests fill the cores.
 os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
 os.environ.pop("MLFLOW_TRACKING_URI", None)
+gc.set_threshold(100_000)  # With these libraries loaded, each full collection takes long.
 
 SYSTEMS = Path(os.environ.get("PARETUNE_DATA") or Path(__file__).resolve().parents[2] / "shared/ito/systems")
 

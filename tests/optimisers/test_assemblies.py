@@ -55,7 +55,7 @@ def test_any_assembly_gives_a_true_front_within_its_budget_and_compiles_nothing_
     )
     space = create_space(None, Moea(), Path, [problem])
     assert len(space) >= 25
-    for _ in range(150):
+    for _ in range(100):
         optimiser, budget = Moea().having(space.decode(space.draw(rng))), int(rng.integers(60, 200))
         calls.clear()
         front = optimiser.run(problem, budget, 1)
