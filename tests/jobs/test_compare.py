@@ -51,6 +51,7 @@ def test_each_player_is_tuned_as_if_alone_and_ranked_on_the_test_problems(compar
     assert result.tunings.runs_spent.tolist() == [40, 40] and set(result.comparisons.against) == {
         "good tuned"
     }
+    assert "Good default" not in set(result.ranks.player) and "mean ranks count once" in result.finding
     runs = pd.read_csv(result.out / "runs.csv").run
     assert not runs[runs.str.contains("candidate|repetition")].str.contains("curve").any()
     assert "budget of 40 runs on 1 training problem (line)" in (result.out / "methods.md").read_text()
@@ -80,6 +81,22 @@ def test_a_comparison_that_cannot_be_fair_is_refused_before_any_run(compare, pla
     with pytest.raises(InputError, match=message):
         compare(players, out="out", **keys)
     assert not Path("out").exists()
+
+
+def test_a_players_name_stays_true_of_its_winner(common_store):
+    players = [
+        {
+            "optimiser": "moea",
+            "population": 12,
+            "survival": "nearest",
+            "sampling": "random",
+            "archive": "none",
+        },
+        {"optimiser": "nsga2", "population": 12, "space": {"population": [4, 8]}},
+    ]
+    result = paretune.compare(players, "zdt1", 60, 2, test_problems="zdt2", budget=24, store=common_store)
+    (held, winner), (free, _) = result.winners.items()
+    assert free == "nsga2" and all(f"{key}={winner[key]}" in held for key in ("population", "survival"))
 
 
 def test_a_winner_on_a_bound_is_pointed_out(common_store):

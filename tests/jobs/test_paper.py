@@ -15,9 +15,10 @@ import paretune
 from paretune.indicators.indicator import create_indicator
 from paretune.jobs.lineup import entrant
 from paretune.optimisers.choice import create_optimiser
-from paretune.rating.paper_table import Measured
+from paretune.rating.paper_table import Measured, comparisons_table
 from paretune.rating.samples import Samples
 from paretune.report.box_plots import box_charts
+from paretune.report.median_tables import beside_chosen
 from paretune.report.references import WORKS, Cited, cite
 from tests.jobs.support import SMALL_PLAN
 
@@ -106,7 +107,7 @@ def test_a_sweeps_players_keep_its_name_and_the_methods_state_the_set_up(common_
         "2 runs on each problem, with a budget of 120 evaluations",
         "the seed 5",
         "the known Pareto front",
-        "a game for each of GD",
+        "a game, which GD decided",
     ):
         assert fact in methods
     assert "Friedman" not in methods and "Holm" not in methods
@@ -168,3 +169,12 @@ def test_any_values_are_drawn_inside_a_box_plot(values):
     boxes = [text.get_window_extent() for text in chart.figure.texts]
     assert all(0 <= box.x0 < box.x1 <= chart.figure.bbox.x1 for box in boxes)
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+@pytest.mark.parametrize(("runs", "marked"), [(3, False), (4, True)])
+def test_a_table_shows_the_differences_that_it_marks_or_says_that_it_can_mark_none(runs, marked):
+    values = {"a": 1330.9738 + np.arange(runs) / 1e6, "b": 1330.969 + np.arange(runs) / 1e6}
+    measured = Measured(create_indicator("hypervolume"), {"p": Samples(values, True, True, False)}, {}, {})
+    table = beside_chosen(measured, comparisons_table([measured], "a"), "a", ["a", "b"])
+    assert table.frame().a[0].startswith("1.330974e+3" if marked else "1.331e+3")
+    assert ("too few runs" in table.caption) != marked

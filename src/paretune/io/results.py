@@ -62,6 +62,10 @@ def read_results(path: Path, note: Note, columns: Columns | None = None) -> Resu
         table.with_name(name).is_file()
         for name in (table.name, "digests.json", "frame.json", "indicators.csv")
     )
+    if path.is_dir() and not is_of_job and (path / "digests.json").is_file():
+        raise InputError(
+            f"{path} is the folder of a job without a fronts.csv. Give the results that it read."
+        )
     if path.is_dir() and not is_of_job:
         results = read_folder(path, note, columns or Columns())
     else:

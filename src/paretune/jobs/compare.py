@@ -1,5 +1,6 @@
 """The command `compare`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ from paretune.rating.standings import check_size
 from paretune.report.cells import listed
 from paretune.report.compare import tuning_section, tuning_sentences
 from paretune.runs.optimiser_runs import Player
+from paretune.tuning.spaces.choice import holding
 from paretune.tuning.tuning import Tuning
 
 
@@ -59,7 +61,16 @@ def _players_and_spaces(given: Any, job: Job) -> tuple[list[Player], list[Any]]:
         raise InputError("compare needs a list of players, such as 'players=[nsga2,moead]'.")
     entries = [dict(entry) if isinstance(entry, Mapping) else entry for entry in given]
     spaces = [entry.pop("space", None) if isinstance(entry, dict) else None for entry in entries]
-    return players_of(entries, job), spaces
+    players = players_of(entries, job)
+    for at, (entry, player) in enumerate(zip(entries, players, strict=True)):
+        if isinstance(entry, dict) and spaces[at] is None:
+            spaces[at] = holding(player.optimiser.usual_space(), entry)
+        elif isinstance(entry, dict) and spaces[at] is not False and not entry.get("name"):
+            # Its keys may be tuned, so that they would make a false name.
+            players[at] = player._replace(name=re.sub(r" \w+=.*", "", player.name))
+    if len({player.name for player in players}) < len(players):
+        raise InputError("Two players have one optimiser and a space of their own. Give each a name.")
+    return players, spaces
 
 
 def _subjects(
@@ -102,7 +113,9 @@ def _tunings_table(
     return pd.DataFrame(rows)
 
 
-def _remarks(subjects: Mapping[str, Subject], untuned: list[str], tunings: pd.DataFrame) -> str:
+def _remarks(
+    subjects: Mapping[str, Subject], untuned: list[str], unchanged: list[str], tunings: pd.DataFrame
+) -> str:
     helped, hurt = (tunings.player[tunings.verdict == verdict].tolist() for verdict in ("better", "worse"))
     remarks = "These are the test problems, which no tuning saw. "
     remarks += (
@@ -110,6 +123,8 @@ def _remarks(subjects: Mapping[str, Subject], untuned: list[str], tunings: pd.Da
     )
     remarks += f" It made {listed(hurt)} worse." if hurt else ""
     remarks += f" {listed(untuned)} had no space, and played untuned." if untuned else ""
+    if unchanged:
+        remarks += f" For {listed(unchanged)}, the winner is the default, which the mean ranks count once."
     return remarks + "".join(one.on_guesses(f"The default of {name}") for name, one in subjects.items())
 
 
@@ -164,14 +179,16 @@ def compare(job: Job, config: CompareConfig) -> Compared:
     contest = referee.contest(entrants, tests, config.evaluations, config.runs, config.seed, "compare")
 
     job.output.table("tunings", tunings := _tunings_table(subjects, choices, contest))
+    unchanged = [name for name, choice in choices.items() if choice.winner == subjects[name].default]
     ranked = write_ranking(
         job,
         scoring,
         contest,
         {one.name: one.optimiser for one in entrants},
         against=against,
+        copies=[f"{name} default" for name in unchanged],
         title="Comparison after tuning",
-        remarks=_remarks(subjects, list(untuned), tunings),
+        remarks=_remarks(subjects, list(untuned), unchanged, tunings),
         tuning=tuning_sentences(tuner, plan, problems, list(subjects)),
         sections=lambda: [
             tuning_section(tunings, {name: one.target.space for name, one in subjects.items()})

@@ -21,6 +21,7 @@ from paretune.workspace.plain import plain
 
 # These say which code runs, and not how it searches.
 _NO_PARAMETERS = {"algorithm", "function", "command", "switches", "sources", "parameters"}
+_IN_LABEL = ("algorithm", "function")
 
 
 def _saved_name(reference: Any) -> str:
@@ -46,10 +47,8 @@ def _player(given: Any, others: list[Any], job: Job) -> Player:
         name = name or (None if changes else "default")
     optimiser = job.resolver.optimiser({"kind": choice, **changes})
     usual = (is_saved(choice) and _saved_name(choice)) or optimiser.label()
-    return Player.of(
-        str(name or " ".join([usual, *(f"{setting}={value}" for setting, value in changes.items())])),
-        optimiser,
-    )
+    shown = [f"{setting}={value}" for setting, value in changes.items() if setting not in _IN_LABEL]
+    return Player.of(str(name or " ".join([usual, *shown])), optimiser)
 
 
 def players_of(given: list[Any], job: Job) -> list[Player]:
@@ -93,6 +92,10 @@ def _switched_off(optimiser: Optimiser) -> set[str]:
 def _defaults(optimiser: Optimiser) -> dict[str, Any]:
     fields = type(optimiser).model_fields
     defaults = {name: field.get_default(call_default_factory=True) for name, field in fields.items()}
+    if optimiser.kind == "moea":
+        defaults["n_offsprings"] = optimiser.model_copy(update={"n_offsprings": None}).own_defaults()[
+            "n_offsprings"
+        ]
     if code := {"pymoo": "algorithm", "function": "function"}.get(optimiser.kind):
         defaults |= optimiser.checked({code: getattr(optimiser, code)}, "optimiser.").own_defaults()
     return defaults

@@ -1,7 +1,7 @@
 """What `rank` and `compare` make of a contest."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 import pandas as pd
@@ -97,6 +97,7 @@ def write_ranking(
     optimisers: Mapping[str, Optimiser],
     *,
     against: str | int | None = None,
+    copies: Collection[str] = (),
     title: str = "Tournament",
     remarks: str = "",
     tuning: str = "",
@@ -110,6 +111,7 @@ def write_ranking(
         contest: All the runs.
         optimisers: By player. Results made elsewhere have none, and their fronts are not written again.
         against: The player that the tables' marks refer to, which `check_against` has passed.
+        copies: Players that equal another. As they would bias the tests over problems, those leave them out.
         title: Of the page.
         remarks: Sentences for the finding, to follow its verdict.
         tuning: Sentences for the methods paragraph, on how the players were tuned. They may `cite`.
@@ -128,7 +130,8 @@ def write_ranking(
     players = standings.leaderboard.player.tolist()
     chosen = players[0] if against is None else str(against)
     measures = each_indicator(contest, tables.paper.measured)
-    tests = {one.indicator.name: rank_test(contest.players, one.samples) for one in measures}
+    distinct = [player for player in contest.players if player not in copies]
+    tests = {one.indicator.name: rank_test(distinct, one.samples) for one in measures}
     results = {
         "comparisons": comparisons_table(measures, chosen),
         "ranks": ranks_table(tests),
@@ -145,8 +148,13 @@ def write_ranking(
             *tournament_sections(standings.leaderboard, standings.pairs, changes, tables.wins),
             *sections(),
             *indicator_sections(medians, measures[0], players, chosen),
-            *ranks_sections(indicators, tests, players, [problem.name for problem in problems]),
-            fronts_section(tables),
+            *ranks_sections(
+                indicators,
+                tests,
+                [one for one in players if one in distinct],
+                [problem.name for problem in problems],
+            ),
+            fronts_section(replace(tables, drawn=[one for one in tables.drawn if one in distinct])),
         ]
         parts = list(scoring.with_progress(Report(title, finding, parts)).sections)
         with output.extra("paper.tex"):

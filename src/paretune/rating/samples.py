@@ -1,5 +1,6 @@
 """One indicator's values over the runs on one problem, and the order statistics and tests made of them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from paretune.core.arrays import Array, Floats
-from paretune.rating.resampling import holm
+from paretune.rating.resampling import LEVEL, holm
 
 _WORST = np.finfo(float).max / 8  # Unlike infinity, it can be interpolated.
 _NO_VALUE = 1e300
@@ -71,6 +72,11 @@ class Samples:
 
     def are_best(self) -> Array:
         return (self.median_losses() == self.median_losses().min()) & ~np.isnan(self.medians())
+
+    def has_too_few_runs(self) -> bool:
+        """Whether even the two largest samples, wholly apart and without ties, would get no verdict."""
+        sizes = sorted(map(len, self.values.values()))[-2:]
+        return len(sizes) == 2 and 2 / math.comb(sum(sizes), sizes[0]) * (len(self.values) - 1) > LEVEL
 
     def against(self, control: str) -> tuple[Floats, Array]:
         """Wilcoxon's rank-sum test of every other player against one.

@@ -209,7 +209,11 @@
         value: filter[end] ?? "",
         placeholder: text(column, limit, 4),
         ariaLabel: `${title(column)} at ${end}`,
-        oninput: ({ target }) => ((filter[end] = target.value === "" ? undefined : Number(target.value)), draw()),
+        oninput: ({ target }) => {
+          // The placeholder is the column's end, rounded, so typing it must not cut that end off.
+          filter[end] = ["", target.placeholder].includes(target.value) ? undefined : Number(target.value);
+          draw();
+        },
       });
     return [input("least", column.low), " to ", input("most", column.high)];
   }

@@ -18,6 +18,8 @@ def indicator_sections(
         f"Each mark compares a player's runs on one problem with those of {chosen}, by one indicator. Marks "
         f"are not corrected for the number of problems, so expect a few by chance. {SCALING}"
     )
+    if all(samples.has_too_few_runs() for samples in boxed.samples.values()):
+        text = f"There are too few runs for these tests, so a mark of = says nothing. Add runs.\n\n{text}"
     drawn = list(players[:MOST_PLAYERS])
     drawn[-1] = drawn[-1] if chosen in drawn else chosen
     notes = {

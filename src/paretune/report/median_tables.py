@@ -22,6 +22,7 @@ SCALING = (
 )
 _PLAYERS_PER_FLOAT = 5
 _CELL_LETTERS = 21
+_DIGITS = range(4, 10)
 _VERDICTS = {"better": "+", "worse": "-", "unclear": "="}
 _BESIDE_BEST = {"worse": "-", "similar": "="}
 
@@ -47,7 +48,8 @@ class MedianTable:
         )
         texts, signs = np.full((2, len(names), len(self.players)), "", object)
         bold = np.zeros(texts.shape, bool)
-        texts[places] = list(map(_cell, self.rows["median"], self.rows.iqr, self.rows.estimated))
+        digits = self.rows.problem.map({name: _digits(own) for name, own in self.rows.groupby("problem")})
+        texts[places] = list(map(_cell, self.rows["median"], self.rows.iqr, self.rows.estimated, digits))
         signs[places], bold[places] = self.rows.sign, self.rows.best
         return names, texts, signs, bold
 
@@ -85,10 +87,23 @@ class MedianTable:
         )
 
 
-def _cell(median: float, iqr: float, is_estimate: bool) -> str:
+def _digits(rows: pd.DataFrame) -> int:
+    """Enough to show one problem's marked medians apart from the one that the marks refer to."""
+    medians, signs = rows["median"].to_numpy(), rows.sign.to_numpy()
+    pairs = [
+        (one, other) for one in medians[np.isin(signs, ["+", "-"])] for other in medians[signs == ""][:1]
+    ]
+    needed = (
+        next((n for n in _DIGITS if scientific(one, n) != scientific(other, n)), 0) for one, other in pairs
+    )
+    return max([_DIGITS[0], *needed])
+
+
+def _cell(median: float, iqr: float, is_estimate: bool, digits: int) -> str:
     if np.isnan(median):
         return "none"
-    return f"{'~' * is_estimate}{scientific(median, 4)} ({'?' if np.isnan(iqr) else scientific(iqr, 2)})"
+    iqr = 0 if iqr < 1e-12 * abs(median) else iqr  # That is rounding.
+    return f"{'~' * is_estimate}{scientific(median, digits)} ({'?' if np.isnan(iqr) else scientific(iqr, 2)})"
 
 
 def _page_cell(text: str, sign: str) -> str:
@@ -113,11 +128,14 @@ def scale_of(measured: Measured) -> str:
 
 def _caption(measured: Measured, rows: pd.DataFrame, marks: str) -> str:
     indicator, players = measured.indicator, rows.player.nunique()
+    too_few = [name for name, samples in measured.samples.items() if samples.has_too_few_runs()]
+    where = f" on {listed(list(map(shorten, too_few)), 3)}" * (len(too_few) < len(measured.samples))
     sentences = {
         f"Median (interquartile range) of {title_of(indicator)} over the runs, on {scale_of(measured)}; "
         f"{direction_of(indicator)}.": True,
         f"Each problem's best median is bold. {marks} (Wilcoxon's rank-sum test at 5%, "
         "with Holm's correction within the problem).": players > 1,
+        f"There are too few runs for this test to show even the clearest difference{where}.": too_few,
         "Runs without a front count as the worst. Where they reach the median a cell says none, and where "
         "they reach a quartile its range is ?.": rows.iqr.isna().any(),
         "Where no run dominates the reference point, all cells say none.": any(

@@ -279,9 +279,10 @@ def _tests(protocol: Protocol) -> Iterator[str]:
         yield f"Over {where}, the ranks of the medians were compared by {method}."
     games = [title_of(indicator) for indicator in protocol.games]
     each = "indicator" if len(games) == len(protocol.measures) else f"of {listed(games)}"
+    played = f"a game for each {each}" if len(games) > 1 else f"a game, which {games[0]} decided"
     yield (
         f"Ratings are Glicko-2 ratings{cite('glickman2013', 'vecek2014')} from a tournament in which any two "
-        f"runs of different algorithms on one problem played a game for each {each}. Its verdicts come from "
+        f"runs of different algorithms on one problem played {played}. Its verdicts come from "
         "two-sided permutation tests of whole runs within each problem, with at least 10,000 permutations"
         + f" and Holm's correction{cite('holm1979')} over all pairs" * (len(protocol.players) > 2)
         + ". The level of all tests was 0.05."

@@ -59,6 +59,15 @@ def _acting(entries: Mapping[str, Any], optimiser: Optimiser, problems: Sequence
     }
 
 
+def holding(space: Mapping[str, Any], settings: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """The space, with those of its parameters that are among the settings held at their values."""
+    entries = _entries(space)
+    for name in entries.keys() & settings.keys():
+        condition = _parameter(name, entries[name]).model_dump(include={"condition"}, exclude_defaults=True)
+        entries[name] = {"type": "categorical", "values": [settings[name]], **condition}
+    return {key: space[key] for key in _KEYS if key in space} | {"parameters": entries} if entries else None
+
+
 def create_space(
     given: Any, optimiser: Optimiser, note: Callable[[str], Path], problems: Sequence[Problem] = ()
 ) -> Space:
