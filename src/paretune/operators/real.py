@@ -26,7 +26,7 @@ _NEAR_BOUND = 0.01
 
 
 class NumberOperators(NamedTuple):
-    bounds: Floats  # the lower and the upper ones, padded like the genes
+    bounds: Floats  # the lower and the upper ones, padded like the genes; then the last child's moves
     state: Array
     reals: int
     logarithms: int  # Those of whole numbers follow the reals, up to here.
@@ -91,7 +91,7 @@ def _repaired(repair: int, state: Array, value: float, before: float, lower: flo
 
 
 @step
-def _cross(operators: NumberOperators, rows: Floats, mating: np.void) -> None:
+def _cross(operators: NumberOperators, rows: Floats, mating: np.void, is_sibling: bool) -> None:
     child, parent, mate = rows[mating["child"]], rows[mating["first"]], rows[mating["second"]]
     lowers, uppers, state = operators.bounds[0], operators.bounds[1], operators.state
     state[0] = mating["crossover_seed"]
@@ -100,8 +100,13 @@ def _cross(operators: NumberOperators, rows: Floats, mating: np.void) -> None:
         own, lower, upper = load_at(parent, start), load_at(lowers, start), load_at(uppers, start)
         if not mating["is_crossed"]:
             genes = own
+        elif (
+            is_sibling and operators.crossover == _UNBOUNDED_SBX
+        ):  # Without bounds, their moves are opposite.
+            genes = own - load_at(operators.bounds[2], start)
         elif operators.crossover <= _UNBOUNDED_SBX:
             genes = _sbx(operators, own, load_at(mate, start), lower, upper)
+            store_at(operators.bounds[2], start, genes - own)
         elif operators.crossover == _BLEND:
             genes = _blend(operators, own, load_at(mate, start))
         else:
@@ -175,8 +180,9 @@ def _mutate(operators: NumberOperators, child: Floats) -> None:
 @kernel(allocates=False)
 def vary_numbers(operators: NumberOperators, rows: Floats, matings: Array) -> int:
     """It may overwrite the genes that follow the numbers, so it comes first."""
-    for mating in matings:
-        _cross(operators, rows, mating)
+    for at, mating in enumerate(matings):
+        is_sibling = at > 0 and matings[at - 1]["crossover_seed"] == mating["crossover_seed"]
+        _cross(operators, rows, mating, is_sibling)
     for mating in matings:
         child, operators.state[0] = rows[mating["child"]], mating["mutation_seed"]
         for gene in range(uint64(operators.reals), uint64(operators.end)):

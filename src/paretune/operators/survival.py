@@ -18,7 +18,7 @@ from paretune.operators.survivals.crowding import thin_by_crowding, thin_by_prun
 from paretune.operators.survivals.hypervolume import thin_by_hypervolume
 from paretune.operators.survivals.nearest import thin_by_nearest
 from paretune.operators.survivals.niching import thin_by_niching
-from paretune.operators.survivals.pool import FREE_INDICES, FREE_NUMBERS, Pool
+from paretune.operators.survivals.pool import FREE_INDICES, FREE_NUMBERS, Pool, forget
 from paretune.operators.survivals.ranking import by_rank
 
 _THINNINGS = {
@@ -100,8 +100,8 @@ class Survival(Settings):
             numbers=aligned((FREE_NUMBERS + max(objectives, 4), width), np.float64),
             indices=np.zeros((FREE_INDICES + 2 * objectives, width), np.uint32),
             sorter=new_sorter(width),
-            directions=np.array([even, even / np.linalg.norm(even, axis=1, keepdims=True)]),
-            memory=np.full((3 + objectives, objectives), np.inf),
+            directions=np.array([even, even]),
+            memory=np.empty((3 + objectives, objectives)),
             state=state,
             thin=UNLINKED,
             keeps_dominated=True,
@@ -110,6 +110,7 @@ class Survival(Settings):
             adapt_freq=self.adapt_freq,
             reference_offset=self.reference_offset,
         )
+        forget(pool)
         if self.survival in _THINNINGS:
             pool = pool._replace(thin=link(_THINNINGS[self.survival], pool, 0, 0, 0))
         return Judge(pool, link(self._rule(), population, pool, 0, 0, 0.0, 0.0))

@@ -150,8 +150,8 @@ class Variation(Settings):
     def breeder(self, genotype: Genotype) -> Breeder:
         state, end = np.zeros(1, np.uint64), genotype.numbers
         rate = self.mutation_rates(max(genotype.outside_permutations, 1))
-        bounds = aligned((2, genotype.violation_at), np.float64)
-        bounds[:, :end] = genotype.lower[:end], genotype.upper[:end]
+        bounds = aligned((3, genotype.violation_at), np.float64)
+        bounds[:2, :end] = genotype.lower[:end], genotype.upper[:end]
         spreads = {"de": self.de_scale, "de_rand": self.de_scale, "blend": self.blend_alpha}
         of_numbers = real.NumberOperators(
             bounds,

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from paretune.core.arrays import Array, Floats
 from paretune.kernels.compiled import step
 from paretune.kernels.linking import Link
@@ -35,6 +37,12 @@ class Pool(NamedTuple):
     angle_weight: float
     adapt_freq: float
     reference_offset: float
+
+
+def forget(pool: Pool) -> None:
+    """Drop what the rule has learnt."""
+    even = pool.directions[0]
+    pool.memory[...], pool.directions[1] = math.inf, even / np.linalg.norm(even, axis=1, keepdims=True)
 
 
 @step

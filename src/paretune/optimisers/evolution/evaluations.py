@@ -26,9 +26,8 @@ class Evaluations:
         problem, self._loop = loop.problem, loop
         self.genotype = genotype = Genotype(problem.variables)
         self._native = problem.native(genotype.columns)
-        constraints = (
-            len(problem.constraint_names) if self._native else 0
-        )  # The Loop keeps those that it sees.
+        # Without a kernel, the Loop sees the constraints and keeps them.
+        constraints = len(problem.constraint_names) if self._native else 0
         self._values = problem.objectives + constraints
         self._repairs = type(problem).repaired is not Problem.repaired
         self._archive, self._all, journal = None, None, None
@@ -105,6 +104,8 @@ class Evaluations:
 
     def front(self, members: Floats) -> Front:
         """The run's front, from its archive or else from these rows of its last population."""
+        # These refer back to this object, whose arrays would then wait for the garbage collector.
+        del self._callbacks, self._parts, self._members
         if self._archive:
             members = self._with_unread(self._archive)
         elif self._all:

@@ -16,6 +16,7 @@ from paretune.operators.mating import MATING
 from paretune.operators.population import Population, new_population
 from paretune.operators.selection import Selection, Selector, gather_deck, select_parents
 from paretune.operators.survival import Judge, Survival
+from paretune.operators.survivals.pool import forget
 from paretune.operators.variation import Breeder, Variation, draw_variation, vary
 from paretune.optimisers.evolution.evaluator import Evaluator, evaluate_rows
 
@@ -60,6 +61,12 @@ def new_generations(
         weights,
         np.zeros((2, padded(len(rows)) + DOUBLES)),
     )
+
+
+def restart(run: Generations, seed: int) -> None:
+    """Make it as it was when new, but for the contents of its rows."""
+    run.selector.state[:], run.population.members[:] = new_state(seed), np.arange(len(run.population.members))
+    forget(run.judge.pool)
 
 
 @step
