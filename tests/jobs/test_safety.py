@@ -20,6 +20,7 @@ import paretune
 from paretune.external.child import end_process_tree
 from paretune.problems.ordering import bundled
 from paretune.runs.store import RunStore
+from paretune.tracking.process import tracking_process
 from paretune.tracking.ui import answers
 from tests.jobs.support import SMALL_PLAN, client_of, dask_worker, result_tables, start, summary_of, wait_for
 
@@ -336,3 +337,15 @@ def test_no_job_leaves_temporary_files(common_store, monkeypatch):
     with pytest.raises(paretune.InputError) as _traceback_that_holds_the_job:
         paretune.solve("no such problem", store=common_store)
     assert not list(folder.iterdir())
+
+
+@posix_only
+def test_a_job_is_tracked_after_the_folder_of_the_first_one_is_gone(monkeypatch, tmp_path):
+    tracking_process().end()
+    Path("first").mkdir()
+    monkeypatch.chdir("first")
+    paretune.solve(SYSTEM, 200, 1)
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree("first")
+    paretune.solve(SYSTEM, 200, 1)
+    assert statuses("mlruns", "solve") == ["FINISHED"]

@@ -91,6 +91,11 @@ def kernel(function: Callable | None = None, *, allocates: bool = True, **option
     return dispatcher
 
 
+def linked_kernel(function: Callable) -> Any:
+    """Compile a function that only `linking.call` calls. Its way in from Python would take long to compile."""
+    return kernel(function, allocates=False, no_cpython_wrapper=True)
+
+
 def step(function: Callable | None = None, *, allocates: bool = False, **options: Any) -> Any:
     """Compile a function that only compiled code calls."""
     if function is None:

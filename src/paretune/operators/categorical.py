@@ -6,7 +6,7 @@ import numpy as np
 from numba import uint64
 
 from paretune.core.arrays import Array, Floats
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.intrinsics import trailing_zeros
 from paretune.kernels.rng import randint, random_bits, scrambled, two_randints, uniform
 from paretune.operators.mutation_rate import GENES_AT_ONCE, Rate, mutated_genes
@@ -51,7 +51,7 @@ def _mutate(operators: CategoryOperators, child: Floats) -> None:
             child[gene] = (np.int64(child[gene]) + 1 + randint(operators.state, levels - 1)) % levels
 
 
-@kernel(allocates=False)
+@linked_kernel
 def vary_categories(operators: CategoryOperators, rows: Floats, matings: Array) -> int:
     state, start, end = operators.state, operators.start, operators.start + len(operators.levels)
     for mating in matings:

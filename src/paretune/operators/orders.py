@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from paretune.core.arrays import Array, Floats
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.rng import scrambled, two_randints, uniform
 from paretune.operators.permutation import insert, order_crossover, partially_mapped
 
@@ -66,7 +66,7 @@ def _move(operators: OrderOperators, order: Floats) -> None:
         order[low + offset], order[high - offset] = order[high - offset], order[low + offset]
 
 
-@kernel(allocates=False)
+@linked_kernel
 def vary_orders(operators: OrderOperators, rows: Floats, matings: Array) -> int:
     state, starts = operators.state, operators.starts
     for mating in matings:

@@ -7,7 +7,7 @@ import numpy as np
 from numba import uint64
 
 from paretune.core.arrays import Array, Floats
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.elementary import ROUGH, power
 from paretune.kernels.intrinsics import trailing_zeros
 from paretune.kernels.rng import normal, randint, random_lanes, uniform, uniform_lanes
@@ -177,7 +177,7 @@ def _mutate(operators: NumberOperators, child: Floats) -> None:
                 genes &= genes - 1
 
 
-@kernel(allocates=False)
+@linked_kernel
 def vary_numbers(operators: NumberOperators, rows: Floats, matings: Array) -> int:
     """It may overwrite the genes that follow the numbers, so it comes first."""
     for at, mating in enumerate(matings):

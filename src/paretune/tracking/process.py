@@ -4,6 +4,7 @@ import os
 import threading
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from paretune.core.errors import InputError, JobError
@@ -21,8 +22,11 @@ def _load(environment: dict[str, str]) -> type:
     return Backend
 
 
-def _call(environment: dict[str, str], location: Location, job: str, method: str, arguments: tuple) -> Any:
+def _call(
+    folder: Path, environment: dict[str, str], location: Location, job: str, method: str, arguments: tuple
+) -> Any:
     try:
+        os.chdir(folder)  # The one that this process began in may be gone.
         backend = _load(environment)
         if job not in _backends:
             _backends[job] = backend(location)
@@ -46,7 +50,7 @@ class TrackingProcess:
         """Call a method of the job's Backend."""
         with self._turn:
             try:
-                return self._child.call(_call, dict(os.environ), location, job, method, arguments)
+                return self._child.call(_call, Path.cwd(), dict(os.environ), location, job, method, arguments)
             except RuntimeError as error:
                 raise JobError(f"Cannot track to {location} ({error}).") from None
 

@@ -4,7 +4,7 @@ import math
 
 from numba import uint64
 
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.rng import shuffle
 from paretune.kernels.sorting import argsort
 from paretune.operators.survivals.pool import FREE_INDICES, Pool, drop_one_by_one, scale_front
@@ -26,7 +26,7 @@ def _sort_by_each_objective(pool: Pool, start: int, count: int) -> None:
                 order[place] = count - 1 - place if objective else place
 
 
-@kernel(allocates=False)
+@linked_kernel
 def thin_by_crowding(pool: Pool, start: int, end: int, keep: int) -> int:
     count, distances = end - start, pool.sparsity[start:end]
     for member in range(count):
@@ -68,7 +68,7 @@ def _distance_among_kept(pool: Pool, start: int, count: int, member: int) -> flo
     return distance
 
 
-@kernel(allocates=False)
+@linked_kernel
 def thin_by_pruning(pool: Pool, start: int, end: int, keep: int) -> int:
     count = end - start
     scale_front(pool, start, end, start)

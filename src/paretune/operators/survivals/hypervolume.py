@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import uint64
 
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.intrinsics import count_ones, trailing_zeros
 from paretune.kernels.simd import DOUBLES, broadcast, less_bits, load_at, store_at
 from paretune.kernels.simd_maths import counting_from, if_less, min_of_lanes, minimum, rint
@@ -133,7 +133,7 @@ def contribution(pool: Pool, start: int, count: int, member: int) -> float:
     return box * _sampled_free_share(pool, intruders)
 
 
-@kernel(allocates=False)
+@linked_kernel
 def thin_by_hypervolume(pool: Pool, start: int, end: int, keep: int) -> int:
     if end > keep:
         scale_front(pool, start, end, 0)

@@ -4,7 +4,7 @@ import math
 
 from numba import uint64
 
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.simd import DOUBLES, broadcast, load_at, store_at
 from paretune.kernels.simd_maths import multiply_add
 from paretune.kernels.sorting import argmin
@@ -32,7 +32,7 @@ def _isolation(pool: Pool, start: int, count: int, member: int) -> float:
     return math.sqrt(least) + _TIE_BREAK * math.sqrt(squares[argmin(squares, count)])
 
 
-@kernel(allocates=False)
+@linked_kernel
 def thin_by_nearest(pool: Pool, start: int, end: int, keep: int) -> int:
     scale_front(pool, start, end, start)
     if end > keep:

@@ -5,7 +5,7 @@ import math
 from numba import uint64
 
 from paretune.core.arrays import Floats
-from paretune.kernels.compiled import kernel, step
+from paretune.kernels.compiled import linked_kernel, step
 from paretune.kernels.rng import shuffle, uniform
 from paretune.kernels.sorting import argsort
 from paretune.operators.survivals.association import NEAREST, PROJECTION, SQUARED_LENGTH, associate
@@ -111,7 +111,7 @@ def _fill_niches(pool: Pool, start: int, end: int, keep: int) -> None:
         pool.kept[shuffled[place]] = False
 
 
-@kernel(allocates=False)
+@linked_kernel
 def thin_by_niching(pool: Pool, start: int, end: int, keep: int) -> int:
     memory, objectives = pool.memory, len(pool.points)
     for objective in range(objectives):

@@ -31,7 +31,7 @@ class _Search:
         parts = Selection(selection="random"), rvea, rvea.parts()[1]
         rows, questions = (genotype.new_rows(count, objectives) for count in (room + population, population))
         self._run = new_generations(rows, genotype, objectives, parts, population, population, False, 0)
-        at, self._objectives = genotype.violation_at, objectives
+        at, self._objectives, self._spent = genotype.violation_at, objectives, 0
         self._starts, self._questions = (
             (table[:, :variables], table[:, at + 1 : at + 1 + objectives], table[:, at])
             for table in (rows, questions)
