@@ -92,7 +92,7 @@ def kernel(function: Callable | None = None, *, allocates: bool = True, **option
 
 
 def linked_kernel(function: Callable) -> Any:
-    """Compile a function that only `linking.call` calls. Its way in from Python would take long to compile."""
+    """Compile a function that only `linking.call` calls. A way in from Python would slow its compiling."""
     return kernel(function, allocates=False, no_cpython_wrapper=True)
 
 
