@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := .venv/installed
+MARKS ?= not slow
 PIP ?= $(BIN)/python -m pip
 
-.PHONY: install run test lint pytest bench conf lock
+.PHONY: install run test test-all lint pytest bench conf lock
 
 install: $(INSTALLED)
 
@@ -25,7 +26,11 @@ lint: $(INSTALLED)
 	$(BIN)/mypy src
 
 pytest: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m '$(MARKS)'
+
+# Also the tests in tests/slow.txt.
+test-all:
+	$(MAKE) test MARKS=
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks

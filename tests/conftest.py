@@ -2,6 +2,7 @@ import gc
 import importlib
 import logging
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -19,6 +20,14 @@ os.environ.pop("MLFLOW_TRACKING_URI", None)
 gc.set_threshold(100_000)  # With these libraries loaded, each full collection takes long.
 
 SYSTEMS = Path(os.environ.get("PARETUNE_DATA") or Path(__file__).resolve().parents[2] / "shared/ito/systems")
+
+
+def pytest_collection_modifyitems(items):
+    lines = Path(__file__).with_name("slow.txt").read_text().splitlines()
+    slow = re.compile("|".join(line for line in lines if not line.startswith("#")))
+    for item in items:
+        if slow.search(item.nodeid):
+            item.add_marker("slow")
 
 
 @pytest.fixture
