@@ -20,8 +20,7 @@ from paretune.jobs.ranking import Ranked, RankingKeys, check_against, write_rank
 from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
 from paretune.jobs.tuning_setup import SearchKeys, training_and_tests, tuner_of
 from paretune.jobs.tuning_subject import Choice, Subject
-from paretune.rating.contest import Contest
-from paretune.rating.standings import check_size
+from paretune.rating.standings import Standings, check_size
 from paretune.report.cells import listed
 from paretune.report.compare import tuning_section, tuning_sentences
 from paretune.runs.optimiser_runs import Player
@@ -99,11 +98,11 @@ def _subjects(
 
 
 def _tunings_table(
-    subjects: Mapping[str, Subject], choices: Mapping[str, Choice], contest: Contest
+    subjects: Mapping[str, Subject], choices: Mapping[str, Choice], standings: Standings
 ) -> pd.DataFrame:
-    pairs, rows = contest.standings(), []
+    rows = []
     for name, choice in choices.items():
-        subject, result = subjects[name], pairs.between(f"{name} tuned", f"{name} default")
+        subject, result = subjects[name], standings.between(f"{name} tuned", f"{name} default")
         words = f"{subject.in_words(choice.winner)}.{subject.on_bounds(choice.winner)}"
         rows.append(
             {"player": name, "parameters": len(subject.target.space), "runs_spent": choice.runs_spent}
@@ -178,12 +177,14 @@ def compare(job: Job, config: CompareConfig) -> Compared:
     entrants += untuned.values()
     contest = referee.contest(entrants, tests, config.evaluations, config.runs, config.seed, "compare")
 
-    job.output.table("tunings", tunings := _tunings_table(subjects, choices, contest))
+    standings = contest.standings()
+    job.output.table("tunings", tunings := _tunings_table(subjects, choices, standings))
     unchanged = [name for name, choice in choices.items() if choice.winner == subjects[name].default]
     ranked = write_ranking(
         job,
         scoring,
         contest,
+        standings,
         {one.name: one.optimiser for one in entrants},
         against=against,
         copies=[f"{name} default" for name in unchanged],

@@ -111,8 +111,7 @@ def _population(optimiser: Optimiser, problems: Sequence[Problem]) -> Any:
 
 def entrant(optimiser: Optimiser, problems: Sequence[Problem]) -> Entrant:
     """An optimiser as it ran on these problems, with the settings that act there and are not its defaults."""
-    kinds = {(frozenset(p.variables.types.tolist()), bool(p.constraint_names)): p for p in problems}.values()
-    idle = set.intersection(*map(optimiser.inert, kinds)) | _switched_off(optimiser)
+    idle = optimiser.inert_on_all(problems) | _switched_off(optimiser)
     own = dict(optimiser)
     if isinstance(optimiser, External):
         own = {

@@ -148,4 +148,4 @@ def rank(job: Job, config: RankConfig) -> Ranked:
         scoring, contest, optimisers = _play(job, config, list(config.players))
     else:
         raise InputError("rank needs a list of players, such as 'players=[default,nsga2]', or results=FILE.")
-    return write_ranking(job, scoring, contest, optimisers, against=config.against)
+    return write_ranking(job, scoring, contest, contest.standings(), optimisers, against=config.against)

@@ -94,6 +94,7 @@ def write_ranking(
     job: Job,
     scoring: Scoring,
     contest: Contest,
+    standings: Standings,
     optimisers: Mapping[str, Optimiser],
     *,
     against: str | int | None = None,
@@ -109,6 +110,7 @@ def write_ranking(
         job: It has started, and its config is a `ScoringConfig`.
         scoring: What scored the contest.
         contest: All the runs.
+        standings: The contest's.
         optimisers: By player. Results made elsewhere have none, and their fronts are not written again.
         against: The player that the tables' marks refer to, which `check_against` has passed.
         copies: Players that equal another. As they would bias the tests over problems, those leave them out.
@@ -117,7 +119,7 @@ def write_ranking(
         tuning: Sentences for the methods paragraph, on how the players were tuned. They may `cite`.
         sections: Makes more sections, to follow the ratings. It is called only if a report is wanted.
     """
-    standings, output = contest.standings(), job.output
+    output = job.output
     scoring.write_standings(standings)
     tables = scoring.write(contest, standings, fronts=bool(optimisers))
     problems = [scorer.problem for scorer in contest.scorers]

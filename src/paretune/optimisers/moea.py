@@ -32,7 +32,7 @@ class Moea(Generational, Decomposing, Selection, Survival):
         return super().own_defaults() | {"n_offsprings": self.n_offsprings or usual}
 
     def design(self, problems: Sequence[Problem]) -> str:
-        return in_words(self.own_defaults(), set.intersection(*map(self.inert, problems)))
+        return in_words(self.own_defaults(), self.inert_on_all(problems))
 
     def drive(self, loop: Loop, seed: int) -> Front:
         return (

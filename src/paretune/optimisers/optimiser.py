@@ -101,6 +101,11 @@ class Optimiser(Component):
         """The parameters of the shipped spaces that change nothing on this problem."""
         return set()
 
+    def inert_on_all(self, problems: Sequence[Problem]) -> set[str]:
+        """Those that change nothing on any of the problems. One problem of each kind is enough to ask."""
+        kinds = {(frozenset(p.variables.types.tolist()), bool(p.constraint_names)): p for p in problems}
+        return set.intersection(*map(self.inert, kinds.values())) if kinds else set()
+
     def design(self, problems: Sequence[Problem]) -> str:
         """What it does on these problems, to follow "The winner", if its parameters are hard to read."""
         return ""

@@ -50,8 +50,7 @@ def _rules(content: Mapping[str, Any]) -> list[str]:
 
 def _acting(entries: Mapping[str, Any], optimiser: Optimiser, problems: Sequence[Problem]) -> dict[str, Any]:
     """The entries, less those of a shipped space that change nothing on any of the problems."""
-    kinds = {(frozenset(p.variables.types.tolist()), bool(p.constraint_names)): p for p in problems}.values()
-    inert = set.intersection(*(optimiser.inert(problem) for problem in kinds)) if kinds else set()
+    inert = optimiser.inert_on_all(problems)
     shipped = [conf("space", name)["parameters"] for name in choices("space")] if inert else []
     return {
         name: None if name in inert and any(space.get(name) == entry for space in shipped) else entry
