@@ -10,6 +10,7 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.gaussian_process.kernels import Matern
 
+from paretune import Moead
 from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.evidence import Evidence
 from paretune.tuning.racing.model import Observations, StrengthModel
@@ -28,7 +29,7 @@ MIXED = {
 
 
 def space_of(parameters, **rest):
-    return create_space({"parameters": parameters, **rest}, None, Path)
+    return create_space({"parameters": parameters, **rest}, Moead(), Path)
 
 
 def tuner_of(kind="race"):
