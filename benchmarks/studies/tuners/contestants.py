@@ -1,7 +1,4 @@
-"""Each contestant returns its recommendation after each of the budgets.
-
-Only irace plans by its budget. The others are run once, and asked along the way.
-"""
+"""Each contestant starts from the default, and returns its recommendation after each of the budgets."""
 
 import json
 import os
@@ -22,7 +19,7 @@ PLAN = {"population": 20, "generations": 10, "repetitions": 1}
 
 def own(kind, arena, budgets, seed):
     """A tuner of the product, which sees only the games among its own runs."""
-    problems, recommended = arena.scenario.tuned_on, {}
+    problems, recommended = arena.problems, {}
     scorers, tuner = [arena.scorers[p] for p in problems], Tuner.create({"kind": kind, **PLAN})
     played = {}
     for budget in budgets:  # The last batch is cut to the budget, so each is replayed from the same runs.
@@ -55,7 +52,8 @@ def tpe(arena, budgets, seed):
     """Optuna's default sampler, one trial at a time. A trial is one run on every problem."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
-    problems, recommended = arena.scenario.tuned_on, {}
+    study.enqueue_trial({name: value for name, value in arena.default.items() if value is not None})
+    problems, recommended = arena.problems, {}
 
     def objective(trial):
         configuration = _suggest(trial, arena.space)
@@ -81,7 +79,7 @@ def _serve(command, arena, budget):
     recommended, spent = {}, 0
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     environment = os.environ | {"PYTHONHASHSEED": "0"}  # SMAC3 repeats only with this.
-    with subprocess.Popen([*map(str, command), *arena.scenario.tuned_on], env=environment, **pipes) as peer:
+    with subprocess.Popen([*map(str, command), *arena.problems], env=environment, **pipes) as peer:
         for line in peer.stdout:
             verb, subject, seed, *words = line.split()
             configuration = _configuration(arena.space, words)
@@ -105,17 +103,28 @@ def irace(arena, budgets, seed):
     """A budget that irace refuses as too small gets no recommendation."""
     recommended = {}
     with tempfile.TemporaryDirectory() as folder:
-        (parameters := Path(folder, "parameters.txt")).write_text(
-            "".join(map(_irace_line, arena.space.parameters))
-        )
+        Path(folder, "parameters.txt").write_text("".join(map(_irace_line, arena.space.parameters)))
+        default = ("NA" if value is None else str(value) for value in arena.default.values())
+        Path(folder, "initial.txt").write_text(f"{' '.join(arena.default)}\n{' '.join(default)}\n")
         for budget in budgets:
-            command = [os.environ.get("RSCRIPT", "Rscript"), HERE / "irace_peer.R", parameters, budget, seed]
+            command = [os.environ.get("RSCRIPT", "Rscript"), HERE / "irace_peer.R", folder, budget, seed]
             recommended |= _serve(command, arena, budget)
     return recommended
 
 
+def _activating(parameter, space):
+    """Each parent's levels that make the parameter active. Every condition here is a union of those."""
+    parents, unset = [p for p in space.parameters if p.name in parameter.needs()], dict.fromkeys(space.names)
+    return {p.name: [v for v in p.values if parameter.is_active(unset | {p.name: v})] for p in parents}
+
+
 def smac(arena, budgets, seed):
-    parameters = json.dumps([dict(p) for p in arena.space.parameters])
+    parameters = json.dumps(
+        [
+            dict(p) | {"parents": _activating(p, arena.space), "default": arena.default[p.name]}
+            for p in arena.space.parameters
+        ]
+    )
     python = os.environ.get("SMAC_PYTHON", "python")
     return _serve([python, HERE / "smac_peer.py", parameters, list(budgets), seed], arena, max(budgets))
 

@@ -1,4 +1,4 @@
-# Rscript irace_peer.R PARAMETERS BUDGET SEED PROBLEM...
+# Rscript irace_peer.R FOLDER BUDGET SEED PROBLEM...
 # irace with its default settings. It asks for each run on stdout, and reads the cost from stdin.
 suppressMessages(library(irace))
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -16,7 +16,8 @@ ask_for_run <- function(experiment, scenario) {
 }
 
 scenario <- defaultScenario(list(
-  parameters = readParameters(arguments[1]),
+  parameters = readParameters(file.path(arguments[1], "parameters.txt")),
+  configurationsFile = file.path(arguments[1], "initial.txt"),
   maxExperiments = as.integer(arguments[2]),
   seed = as.integer(arguments[3]),
   instances = arguments[-(1:3)],

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from benchmarks.studies.tuners.scenarios import BUDGETS, MEASURES, SCENARIOS
+from benchmarks.studies.tuners.scenarios import MEASURES, SCENARIOS
 from paretune.report.style import add_legend, looks, new_panels
 
 LABELS = {"race": "race", "jde": "jde", "random": "random", "tpe": "TPE", "irace": "irace", "smac": "SMAC3"}
-QUARTER, HALF, WHOLE = BUDGETS
+QUARTER, HALF, WHOLE = BUDGETS = 100, 200, 400
 LEAST_REPEATS_FOR_A_BAR = 5
 
 

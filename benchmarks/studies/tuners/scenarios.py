@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretune import Moead, make_problem
+from benchmarks.studies.tuners.targets import PYGMO_SPACE, PygmoMoead, problem_named, reference_front
+from paretune import Optimiser
 from paretune.core.digests import derive_seed
 from paretune.indicators.indicator import create_ensemble
 from paretune.indicators.scorer import Played, Scorer
@@ -16,45 +17,48 @@ from paretune.tuning.spaces.choice import create_space
 
 INDICATORS = ["igd_plus", "hypervolume", "r2", "spread", "epsilon"]
 PANEL_SIZE, JUDGING_RUNS = 200, 10
-BUDGETS = (100, 200, 400)
 
 
 class Scenario(NamedTuple):
-    space: str  # in conf/space
+    space: str  # in conf/space, or pygmo
     evaluations: int
-    tuned_on: tuple[str, ...]
-    unseen: tuple[str, ...]
-    least_population: int  # Short runs favour small populations, so 10 would put the optimum on the bound.
+    budget: int  # of the peers
+    tuned_on: str
+    unseen: str
+    least_population: int = 10  # Short runs favour small populations, so 10 may put the optimum on the bound.
+
+    @property
+    def budgets(self):
+        return self.budget // 4, self.budget // 2, self.budget
 
 
 SCENARIOS = {
     "three": Scenario(
-        "moead",
-        2000,
-        ("bcel", "jhotdraw", "mybatis", "ajhotdraw"),
-        ("ajhsqldb", "jboss", "healthwatcher", "tollsystems"),
-        least_population=10,
+        "moead", 2000, 400, "bcel jhotdraw mybatis ajhotdraw", "ajhsqldb jboss healthwatcher tollsystems"
     ),
     "wide": Scenario(
         "moead_wide",
         2000,
-        ("bcel", "jboss", "jhotdraw", "ajhsqldb"),
-        ("ajhotdraw", "mybatis", "healthwatcher", "tollsystems"),
-        least_population=2,
+        400,
+        "bcel jboss jhotdraw ajhsqldb",
+        "ajhotdraw mybatis healthwatcher tollsystems",
+        2,
     ),
-    "real": Scenario(
-        "moead_real",
-        1000,
-        ("zdt1", "zdt4", "dtlz2", "wfg4"),
-        ("zdt3", "dtlz1", "dtlz7", "wfg5"),
-        least_population=2,
-    ),
+    "real": Scenario("moead_real", 1000, 400, "zdt1 zdt4 dtlz2 wfg4", "zdt3 dtlz1 dtlz7 wfg5", 2),
+    "design": Scenario("moea", 1500, 800, "zdt1 dtlz1 wfg4 wfg6", "zdt3 dtlz7 wfg5 wfg8"),
+    "orders": Scenario("moea", 1500, 800, "tour25 tour40 shop20 shop35", "tour30 tour50 shop25 shop45"),
+    "pygmo": Scenario("pygmo", 2000, 400, "zdt1 zdt4 dtlz2 dtlz7", "zdt3 dtlz1 dtlz5 dtlz6"),
 }
-
-
-def _problem(name):
-    sizes = {"zdt": {"dimension": 10}, "dtlz": {"dimension": 10, "objectives": 2}, "wfg": {"dimension": 10}}
-    return make_problem(name, **sizes.get(name[:-1], {}))
+# Those on which race is designed. They share no problem with the ones above.
+DEVELOPMENT = {
+    "dev_three": Scenario("moead", 1000, 400, "system45 system80 system120", "system60 system100"),
+    "dev_wide": Scenario(
+        "moead_wide", 1000, 400, "system45 system80 system120 system150", "system60 system100", 2
+    ),
+    "dev_real": Scenario("moead_real", 1000, 400, "zdt2 zdt6 dtlz3 wfg7", "dtlz4 wfg9 wfg3", 2),
+    "dev_design": Scenario("moea", 1000, 800, "zdt2 zdt6 dtlz4 wfg7", "dtlz3 wfg9 wfg3"),
+    "dev_orders": Scenario("moea", 1000, 800, "system45 system80 system120 system150", "system60 system100"),
+}
 
 
 def _kept(path, compute):
@@ -69,17 +73,21 @@ class Arena:
 
     def __init__(self, name, scenario, folder):
         self.name, self.scenario = name, scenario
-        self.optimiser = Moead()
-        space = conf("space", scenario.space)
-        space["parameters"]["population"]["range"][0] = scenario.least_population
-        self.space = create_space(space, self.optimiser, Path)
-        self.scorers = {p: self._scorer(_problem(p), folder) for p in scenario.tuned_on + scenario.unseen}
+        self.problems, self.unseen = scenario.tuned_on.split(), scenario.unseen.split()
+        self.scorers = {p: self._scorer(problem_named(p), folder) for p in self.problems + self.unseen}
+        if scenario.space == "pygmo":
+            self.optimiser, space = PygmoMoead(), PYGMO_SPACE
+        else:
+            self.optimiser = Optimiser.create({"kind": scenario.space.partition("_")[0]})
+            space = conf("space", scenario.space)
+            space["parameters"]["population"]["range"][0] = scenario.least_population
+        problems = [self.scorers[p].problem for p in self.problems] if scenario.space == "moea" else []
+        self.space = create_space(space, self.optimiser, Path, problems)
+        self.default, _ = self.space.default(self.optimiser.own_defaults())
         self.panel = dict(zip(self.scorers, _kept(folder / f"panel-{name}.npz", self._panel), strict=True))
 
     def _scorer(self, problem, folder):
-        (front,) = _kept(
-            folder / f"front-{problem.name}.npz", lambda: [problem.known_front().front.objectives]
-        )
+        (front,) = _kept(folder / f"front-{problem.name}.npz", lambda: [reference_front(problem)])
         return Scorer(problem, create_ensemble(INDICATORS), own_frame(problem, front))
 
     def _panel(self):
@@ -108,7 +116,7 @@ class Arena:
             losses = np.array([run.losses() for run in runs])
             by_volume = placements(losses[:, volume], [panel[:, volume]])
             shares[problem] = placements(losses, [panel]).mean(), by_volume.mean()
-        groups = self.scenario.tuned_on, self.scenario.unseen
+        groups = self.problems, self.unseen
         figures = np.concatenate([np.mean([shares[p] for p in group], axis=0) for group in groups])
         return dict(zip(MEASURES, figures.round(4).tolist(), strict=True))
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ConfigSpace import Categorical, ConfigurationSpace, EqualsCondition, Float, Integer
+from ConfigSpace import Categorical, ConfigurationSpace, Float, InCondition, Integer, OrConjunction
 from smac import AlgorithmConfigurationFacade, Scenario
 from smac.runhistory import TrialValue
 
@@ -18,13 +18,14 @@ def space_of(parameters, seed):
     space = ConfigurationSpace(seed=seed)
     for p in parameters:
         if p["values"]:
-            space.add(Categorical(p["name"], list(map(str, p["values"]))))
+            default = None if p["default"] is None else str(p["default"])
+            space.add(Categorical(p["name"], list(map(str, p["values"])), default=default))
         else:
             kind, number = (Integer, int) if p["type"] == "integer" else (Float, float)
-            space.add(kind(p["name"], tuple(map(number, p["range"])), log=p["log"]))
-        if p["condition"]:
-            parent, level = p["condition"].split(" == ")
-            space.add(EqualsCondition(space[p["name"]], space[parent], json.loads(level)))
+            space.add(kind(p["name"], tuple(map(number, p["range"])), log=p["log"], default=p["default"]))
+        either = [InCondition(space[p["name"]], space[name], levels) for name, levels in p["parents"].items()]
+        if either:
+            space.add(OrConjunction(*either) if either[1:] else either[0])
     return space
 
 
