@@ -1,4 +1,4 @@
-# Run one optimiser several times.
+# Run one optimiser, and choose among the designs that it finds.
 defaults:
   - optimiser: moead # or module:function, module:Class, or a tuning job's best.yaml, folder or run id
   - executor: local # where runs are made
@@ -7,7 +7,7 @@ defaults:
 
 problems: bundled # names, sets (bundled, published, zdt, dtlz, wfg, bbob-biobj), jmetal:NAME, files, module:object
 evaluations: 60000 # per run
-runs: 15 # per player and problem in a tournament
+runs: null # on each problem; 15, but 1 for surrogate_rvea on a problem of your own
 problem_options: {} # for all of them, such as objectives, dimension, instance, lower, upper or maximise
 indicators: [igd_plus, hypervolume, r2, spread, epsilon] # or module:function or module:Class; each is one game
 frame: null # an earlier job's frame.json, folder or run id, or {problem: {near: [...], far: [...]}}

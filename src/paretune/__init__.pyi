@@ -8,6 +8,7 @@ from .core.variables import Variables as Variables
 from .indicators.indicator import Indicator as Indicator
 from .jobs.analyse import Analysis as Analysis
 from .jobs.analyse import analyse as analyse
+from .jobs.ask_tell import AskTell as AskTell
 from .jobs.audit import Audited as Audited
 from .jobs.audit import audit as audit
 from .jobs.compare import Compared as Compared
@@ -37,7 +38,6 @@ from .operators.sampling import Sampling as Sampling
 from .operators.selection import Selection as Selection
 from .operators.survival import Survival as Survival
 from .operators.variation import Variation as Variation
-from .optimisers.ask_tell import AskTell as AskTell
 from .optimisers.evolution.evolutionary import Generational as Generational
 from .optimisers.loop import Search as Search
 from .optimisers.moea import Moea as Moea

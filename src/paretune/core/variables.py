@@ -210,8 +210,9 @@ class Variables:
     def __len__(self) -> int:
         return len(self.lower)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
+        """Those of a box may be set."""
         return [one.name for one, _ in self.named] or [f"x{number + 1}" for number in range(len(self))]
 
     @cached_property

@@ -11,6 +11,7 @@ from paretune.core.arrays import Floats
 from paretune.core.errors import InputError
 from paretune.core.front import Evaluation
 from paretune.core.problem import Problem
+from paretune.io.evaluation_table import column_name
 from paretune.io.further_columns import STATUSES, may_mark_infeasible
 from paretune.io.paths import expanded
 from paretune.io.point_sets import VIOLATION_NAMES
@@ -60,15 +61,16 @@ def _evaluation(X: Floats, F: Floats, others: pd.DataFrame, problem: Problem, so
         evaluation = Evaluation(
             X, problem.as_shown(F), np.full((len(X), len(constraints)), np.nan), violation
         )
-    if "status" in others:
-        status = others["status"].astype("str").fillna("").str.strip().str.lower().to_numpy()
+    if (column := column_name("status", problem)) in others:
+        status = others[column].astype("str").fillna("").str.strip().str.lower().to_numpy()
         if strange := set(status) - set(STATUSES):
             raise InputError(
                 f"{source}: a status is '{min(strange)}'. Use ok, failed or infeasible, or remove the column."
             )
         evaluation.F[status == "failed"] = np.nan
         evaluation.violation[(status == "infeasible") & (evaluation.violation <= 0)] = 1
-    return evaluation
+    reason = others.get(column_name("reason", problem), pd.Series("", others.index))
+    return evaluation._replace(errors=tuple(reason.fillna("").astype("str")[~evaluation.succeeded]))
 
 
 def read_evaluations(

@@ -17,6 +17,7 @@ from paretune.jobs.config import File, JobConfig
 from paretune.jobs.job import Job
 from paretune.report.cells import counted
 from paretune.workspace import comparison, provenance
+from paretune.workspace.folder import is_stopped
 from paretune.workspace.outcome import Outcome
 from paretune.workspace.plain import LIVE_OBJECT
 from paretune.workspace.recorder import DIGESTS_TAG
@@ -104,6 +105,8 @@ def audit(job: Job, config: AuditConfig) -> Audited:
     The files must match their digests, and the repeat uses no stored runs unless `sample` says so.
     """
     run = str(config.run)
+    if not is_run_id(run) and is_stopped(expanded(run)):
+        raise InputError(f"The job in {run} was stopped. Repeat its command to finish it, and audit it then.")
     if not is_run_id(run) and (summary := expanded(run) / "summary.json").is_file():
         run = str(read_mapping(summary).get("run_id"))
     if not is_run_id(run):

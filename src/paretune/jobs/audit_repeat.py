@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import logging
 import os
 import re
 import shutil
@@ -23,6 +24,7 @@ from paretune.installation.package import COMMANDS
 from paretune.io.mappings import read_mapping
 from paretune.jobs.command import new_job
 from paretune.jobs.job import Job
+from paretune.runs import true_evaluations
 from paretune.runs.progress import Progress
 from paretune.runs.runner import OutOfTimeError, Runner
 from paretune.runs.store import RunStore
@@ -143,7 +145,9 @@ def _renamed(value: Any, names: dict[str, str]) -> Any:
     return re.sub(rf"(?<![\w./])(?:{pattern})(?![\w.-])", lambda match: names[match[0]], value)
 
 
-def _repeat(orders: Orders) -> tuple[int, int]:
+def _repeat(orders: Orders, log_level: int) -> tuple[int, int]:
+    true_evaluations.log.setLevel(log_level)
+    true_evaluations.log.addHandler(logging.StreamHandler())
     user_code.allowed.set(orders.trust)
     has_script.set(False)
     config = read_mapping(orders.logged / "config.yaml")
@@ -172,7 +176,8 @@ class Repeater:
 
     def repeat(self, orders: Orders) -> tuple[int, int]:
         """Write the results to `scratch`/repeat. Returns the runs executed, and those from the store."""
-        return self._calls.submit(self._child.call, _repeat, orders).result()
+        log_level = true_evaluations.log.getEffectiveLevel()
+        return self._calls.submit(self._child.call, _repeat, orders, log_level).result()
 
     def close(self) -> None:
         self._child.end()

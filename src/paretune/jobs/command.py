@@ -36,7 +36,15 @@ def _estimate(job: Job, seconds_per_run: float | None) -> Outcome:
     else:
         expected = f"about {timedelta(seconds=round(seconds))} on {job.workers} workers, plus start-up"
     finding = f"Runs: {runs}, with {stored} stored already. The expected time is {expected}."
-    return Outcome(finding=finding, runs=runs, runs_stored=stored, seconds=seconds)
+    counted = job.runner.true_evaluations
+    return Outcome(
+        finding=f"{counted.sentence()} {finding}".strip(),
+        runs=runs,
+        runs_stored=stored,
+        seconds=seconds,
+        true_evaluations=counted.total,
+        true_evaluations_stored=counted.stored,
+    )
 
 
 def _tables_as_files(config: JobConfig) -> None:

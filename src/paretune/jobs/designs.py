@@ -1,6 +1,7 @@
 """The designs behind fronts, by name."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,12 +17,17 @@ from paretune.workspace.outcome import Outcome
 from paretune.workspace.output import Output
 
 Designs = tuple[Problem, list[object], Front]
+Fronts = dict[Problem, dict[Any, Front]]  # by run
 _ORDER_COLUMNS = ["problem", "choice", "costs", "position", "unit", "stubs"]
 
 
-def _fronts_by_run(contest: Contest, problem: Problem) -> dict[object, Front]:
-    runs = contest.runs[problem.name, contest.players[0]].items()
-    return {run: played.front for run, played in runs if played.front and len(played.front.objectives)}
+def fronts_by_run(contest: Contest) -> Fronts:
+    """Those of its first player, without its failed runs."""
+    runs = {one.problem: contest.runs[one.problem.name, contest.players[0]] for one in contest.scorers}
+    return {
+        problem: {run: played.front for run, played in own.items() if played.front}
+        for problem, own in runs.items()
+    }
 
 
 def _stacked(fronts: Mapping[object, Front]) -> tuple[list[object], Front]:
@@ -29,12 +35,12 @@ def _stacked(fronts: Mapping[object, Front]) -> tuple[list[object], Front]:
     return runs, Front(*map(np.vstack, zip(*fronts.values(), strict=True)))
 
 
-def designs_of(contest: Contest) -> Iterator[Designs]:
+def designs_of(every: Fronts) -> Iterator[Designs]:
     """Each problem with the rows of all its runs whose designs are known, and the run of each row."""
-    for problem in (scorer.problem for scorer in contest.scorers):
+    for problem, own in every.items():
         fronts = {
             run: front
-            for run, front in _fronts_by_run(contest, problem).items()
+            for run, front in own.items()
             if front.solutions.size and front.solutions.shape[1] == len(problem.variables)
         }
         if fronts:
@@ -59,14 +65,16 @@ def write_designs(output: Output, designs: Sequence[Designs]) -> dict[str, pd.Da
     return tables
 
 
-def best_designs(contest: Contest, designs: Sequence[Designs]) -> Iterator[BestDesigns]:
+def best_designs(every: Fronts, designs: Sequence[Designs]) -> Iterator[BestDesigns]:
     """Each problem's front over all runs. Where no run gave its designs, it has only objectives."""
     known, files = {one[0].name: one[1:] for one in designs}, _design_files(designs)
-    for problem in (scorer.problem for scorer in contest.scorers):
+    for problem, own in every.items():
         if problem.name in known:
             runs, found = known[problem.name]
-        elif fronts := _fronts_by_run(contest, problem):
-            runs, found = _stacked({run: Front.of(front.objectives) for run, front in fronts.items()})
+        elif fronts := {
+            run: Front.of(front.objectives) for run, front in own.items() if front.objectives.size
+        }:
+            runs, found = _stacked(fronts)
         else:
             continue
         rows = Front.of(found.objectives, np.arange(len(runs))).solutions

@@ -2,8 +2,8 @@
 
 import logging
 import uuid
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,10 +15,12 @@ from paretune.io.paths import expanded
 from paretune.io.secrets import redact, runnable
 from paretune.jobs.config import JobConfig
 from paretune.jobs.resolver import Resolver
+from paretune.jobs.stopping import cause_of, exit_on_sigterm
 from paretune.jobs.what_was_run import what_was_run
 from paretune.runs.dry_run import DryRunner
 from paretune.runs.executors.executor import Executor, Pool
 from paretune.runs.progress import Progress
+from paretune.runs.reuse import StaleError
 from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
 from paretune.tracking.location import Location
@@ -60,6 +62,7 @@ class Job:
         self.tracker = Tracker(Location.of(config.store), name)
         self.resolver = Resolver(self.tracker, scratch)
         self._recorder: Recorder | None = None
+        self._stopped = ""  # the finding of a job that was stopped, and wrote what it had
 
     def start(self, runs: int = 0, tuned: Sequence[str] = (), **resolved: Any) -> None:
         """Claim `out` and open the stores.
@@ -79,6 +82,8 @@ class Job:
         self._identity = job_identity(logged)
         self.output = self._open_output(logged)
         self.runner = self._new_runner(Progress(self.command.replace("_", "-"), runs))
+        counter = self.runner.true_evaluations
+        counter.planned_runs, counter.is_dry = runs, self.config.dry_run
         files = list(self.resolver.inputs.files)
         self.output.setup = what_was_run(self.config, logged, self.resolver.problem_sets, files)
         self.output.failures = lambda: Failures.of(self.runner).sentence()
@@ -105,6 +110,24 @@ class Job:
     def _open_pool(self) -> Pool:
         return self.executor.open(self.workers, self.resolver.user_files.shipment())
 
+    @contextmanager
+    def if_stopped(self, write: Callable[[str], str]) -> Iterator[None]:
+        """If the job is stopped in here, it still leaves what `write` puts into its output.
+
+        That gets the cause, such as "at its time_limit", and returns the finding, or "" if it wrote nothing.
+        """
+        try:
+            with exit_on_sigterm():
+                yield
+        except BaseException as error:
+            if self._recorder and not isinstance(error, StaleError):
+                self.runner.close()
+                try:
+                    self._stopped = write(cause_of(error))
+                except Exception as failure:  # It must not hide why the job was stopped.
+                    log.warning("The results so far could not be written (%r). The store has them.", failure)
+            raise
+
     def finish(self, outcome: Outcome) -> None:
         self.runner.close()
         if failures := self.output.failures():
@@ -119,5 +142,9 @@ class Job:
         """Keep the finished runs of a job that failed or was interrupted, and mark its MLflow run."""
         if runner := getattr(self, "runner", None):
             runner.close()
-        if self._recorder:
+        if self._recorder and self._stopped:
+            log.warning(
+                "%s\n%s", self._stopped, self._recorder.close_stopped(error, self._stopped, self.runner)
+            )
+        elif self._recorder:
             self._recorder.abort(error, runner)

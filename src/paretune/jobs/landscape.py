@@ -40,7 +40,8 @@ class Landscape(Outcome):
 
 def _observe(job: Job, wanted: Sequence[tuple[Problem, str, int, Task]]) -> list[Observed]:
     """By problem, with its static samples first."""
-    outcomes = zip(wanted, job.runner.gather([task for *_, task in wanted]), strict=True)
+    job.runner.true_evaluations.count(tasks := [task for *_, task in wanted])
+    outcomes = zip(wanted, job.runner.gather(tasks), strict=True)
     observed = [Observed(*keys[:3], result) for keys, result in outcomes if not isinstance(result, Failure)]
     places = {name: place for place, name in enumerate(dict.fromkeys(one.name for one, *_ in wanted))}
     return sorted(observed, key=lambda one: (places[one.problem.name], bool(one.surrogate)))

@@ -162,6 +162,7 @@ class Scoring:
         """`optimisers` will be run, and results have none. Their `frames` give way to the keys."""
         self.rules = _rules(config, optimisers, problems)
         self.job, self.problems = job, list(problems)
+        self._true_evaluations = config.evaluations * any(problem.costly for problem in problems)
         self.indicators = create_ensemble(config.indicators)
         table = TableKeys.checked(config.table, "table.")
         self._tabled = create_indicator(table.indicator)
@@ -186,6 +187,7 @@ class Scoring:
     def open(self, runs: int, tuned: Sequence[str] = (), **resolved: Any) -> Referee:
         """It takes what `Job.start` does."""
         self.job.start(runs, tuned, **resolved)
+        self.job.runner.true_evaluations.per_run = self._true_evaluations
         self.referee = self.new_referee(self.problems)
         return self.referee
 

@@ -15,6 +15,7 @@ from paretune.io.paths import expanded, file_name
 from paretune.io.tables import write_table
 from paretune.jobs.command import command
 from paretune.jobs.config import Config, File, JobConfig
+from paretune.runs.journal import has_succeeded
 from paretune.runs.store import RunStore
 from paretune.workspace.outcome import Outcome
 
@@ -36,10 +37,7 @@ class StoreConfig(Config):
 
 
 def _evaluations_table(runs: RunStore, series: str) -> pd.DataFrame:
-    evaluations, columns = (
-        [one for one in runs.kept(series) if one],
-        runs.columns(series),
-    )  # An empty one failed.
+    evaluations, columns = list(filter(has_succeeded, runs.kept(series))), runs.columns(series)
     if not evaluations:
         return pd.DataFrame()
     X, F, violation = (

@@ -131,3 +131,15 @@ def what_was_run(
         "All settings": "config.yaml, in the job's folder",
     }
     return {label: redact(text) for label, text in lines.items() if text}
+
+
+def what_was_asked(file: Path, problem: Problem, settings: Mapping[str, Any], seed: int) -> dict[str, str]:
+    """The same for an AskTell."""
+    lines = {
+        "Command": f"paretune.AskTell, version {version('paretune')}",
+        "Optimiser": _value("optimiser", redact(dict(settings))),
+        "Problem": _problems([problem]),
+        "Seed": str(seed),
+        "All settings": file.name,
+    }
+    return {label: redact(text) for label, text in lines.items()}

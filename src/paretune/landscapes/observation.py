@@ -53,6 +53,9 @@ class Plan(NamedTuple):
         every = math.ceil(self.evaluations / CURVE_POINTS)
         return sorted({*range(every, self.evaluations, every), *self.checkpoints, self.evaluations})
 
+    def evaluations_of_its_own(self, optimiser: SurrogateRvea) -> int:
+        return self.true_landscape * len(self.checkpoints) * optimiser.surrogate_evaluations
+
     def _observe_cycle(
         self, search: SurrogateSearch, problem: Problem, evaluate: Evaluate, checkpoint: int
     ) -> Result:
@@ -107,4 +110,6 @@ def _observe_static(
 def static_task(problem: Problem, count: int, sampling: Sampling, seed: int, runner: Runner) -> Task:
     label, arguments = f"the static sample on {problem.name}, seed {seed}", (count, sampling, seed)
     key = arguments, source_digest(__name__)
-    return problem_task(label, _observe_static, problem, arguments, key, saving=runner, is_run=False)
+    return problem_task(
+        label, _observe_static, problem, arguments, key, saving=runner, evaluations=count, is_run=False
+    )

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Integral
@@ -19,14 +18,17 @@ from paretune.core.digests import DEFAULT_SEED
 from paretune.core.errors import InputError
 from paretune.core.front import Evaluation, Front
 from paretune.core.problem import Names, Problem
+from paretune.io.evaluation_table import evaluations_table, reasons
 from paretune.io.evaluations import given_designs, given_evaluations, read_evaluations
 from paretune.io.paths import expanded
+from paretune.io.secrets import redact
 from paretune.optimisers.ask_tell_state import FORMAT_VERSION, State, Told
 from paretune.optimisers.surrogate.search import SurrogateSearch
 from paretune.optimisers.surrogate_rvea import MOST_IN_BATCH, SurrogateRvea
 from paretune.problems.own import variables_of
 
 ROUNDING = 1e-3  # a told point answers a pending one that is within this share of each variable's range
+_LAST_DIGITS = 1e-13
 
 
 def _optimiser(settings: dict[str, Any]) -> SurrogateRvea:
@@ -128,31 +130,47 @@ def _take_pending(state: State, point: list[float], problem: Problem) -> list[fl
     return state.pending.pop(near[gaps[near].sum(axis=1).argmin()]) if len(near) else None
 
 
-def _record(state: State, evaluation: Evaluation) -> None:
-    """New results for a point take the place of its earlier ones, which move to `corrected`."""
-    earlier, problem, told = defaultdict(list), state.problem(), []
-    for one in state.evaluations:
-        earlier[tuple(one.point)].append(one)
-    shown, succeeded = problem.as_shown(evaluation.F), evaluation.succeeded
+def _places(state: State, point: list[float], problem: Problem, known: Floats) -> list[int]:
+    """Of the evaluations of this point, which may be given as it was told or as it was asked.
+
+    `known` has both forms of each. A text file may have cost the point its last digits.
+    """
+    reach = _LAST_DIGITS * np.abs(point) * (problem.variables.types == "real")
+    told, asked = (np.abs(known - point) <= reach).all(axis=2).T
+    return np.flatnonzero(told if told.any() else asked).tolist()
+
+
+def _both_forms(state: State) -> Floats:
+    return np.reshape([(one.point, one.asked) for one in state.evaluations], (-1, 2, len(state.lower)))
+
+
+def _replace(state: State, changes: Mapping[int, list[Told]]) -> None:
+    """Put other evaluations in these places. The old ones move to `corrected`, so that nothing is lost."""
+    new = [one for own in changes.values() for one in own]
+    state.corrected += [old for place in changes if (old := state.evaluations[place]) not in new]
+    state.evaluations = [one for at, old in enumerate(state.evaluations) for one in changes.get(at, [old])]
+
+
+def _record(state: State, evaluation: Evaluation, *, corrects: bool = True) -> None:
+    """New results for a point take the place of its earlier ones, or else are left out."""
+    problem, known, added = state.problem(), _both_forms(state), []
+    shown, succeeded, why = problem.as_shown(evaluation.F), evaluation.succeeded, reasons(evaluation)
+    changes: dict[int, list[Told]] = {}
     for row, point in enumerate(evaluation.X.tolist()):
-        asked = (
-            same[0].asked
-            if (same := earlier.get(tuple(point)))
-            else _take_pending(state, point, problem) or point
-        )
-        told.append(one := Told(point=point, asked=asked, values=None, violation=0))
+        one = Told(point=point, asked=point, values=None, violation=0, reason=redact(why[row]))
         if succeeded[row]:
             one.values, one.violation = shown[row].tolist(), float(evaluation.violation[row])
             one.constraints = (np.isfinite(evaluation.G[row]).all() and evaluation.G[row].tolist()) or None
-    superseded = [
-        old
-        for point in dict.fromkeys(tuple(one.point) for one in told)
-        for old in earlier[point]
-        if old not in told
-    ]
-    state.corrected += superseded
-    state.evaluations = [one for one in state.evaluations if not any(one is old for old in superseded)]
-    state.evaluations += [one for one in told if one not in earlier[tuple(one.point)]]
+        if not (places := _places(state, point, problem, known)):
+            one.asked = _take_pending(state, point, problem) or point
+            added.append(one)
+        elif corrects:
+            old = state.evaluations[places[0]]
+            one.point, one.asked = old.point, old.asked
+            changes = {place: [] for place in places} | changes
+            changes[places[0]].append(one)
+    _replace(state, changes)
+    state.evaluations += added
 
 
 def _add_initial(state: State, initial: Any) -> None:
@@ -162,55 +180,15 @@ def _add_initial(state: State, initial: Any) -> None:
         evaluation = read_evaluations(
             expanded(initial), state.problem(), None, state.settings.get("variables")
         )
-    known = {tuple(one.point) for one in state.evaluations}
-    _record(
-        state, evaluation.rows(np.array([tuple(point) not in known for point in evaluation.X.tolist()], bool))
-    )
-
-
-def _design_table(state: State, points: Floats) -> pd.DataFrame:
-    columns = state.problem().variables.lists(points).values()
-    return pd.DataFrame(dict(zip(state.variable_names(), columns, strict=True)))
-
-
-def _evaluations_table(state: State, told: Evaluation) -> pd.DataFrame:
-    problem = state.problem()
-    names = [*problem.objective_names, *problem.constraint_names, "violation"]
-    values = pd.DataFrame(np.column_stack([problem.as_shown(told.F), told.G, told.violation]), columns=names)
-    return _design_table(state, told.X).join(values)
+    _record(state, evaluation, corrects=False)
 
 
 def _as_asked(state: State, points: Floats) -> Any:
-    return _design_table(state, points) if state.variables else points
+    return pd.DataFrame(state.problem().variables.lists(points)) if state.variables else points
 
 
 class AskTell:
-    """A search whose state is a file. Each call reads and writes it, under a lock.
-
-    A new file needs `variables`, or `lower` and `upper`. An existing file needs nothing but its path, and
-    refuses settings that differ from its own.
-
-    Args:
-        path: The file.
-        lower: The least value of each variable.
-        upper: The greatest.
-        dimension: The number of variables, where the bounds are single numbers.
-        variables: Named variables as in a problem, or a name for each one between `lower` and `upper`.
-        objectives: Their names, or how many there are. Two by default.
-        constraints: Their names, or how many there are. Each holds at 0 or below.
-        maximise: The objectives to maximise, by name or by number from 1.
-        initial: A table of evaluations to tell, unless the file has their points already.
-        seed: Fixes every random choice.
-        **settings: The keys of the optimiser surrogate_rvea.
-
-    Examples:
-        >>> variables = {"width": [1.0, 4.0], "bends": [0, 5]}
-        >>> search = AskTell("pipe.json", variables=variables, objectives=["cost", "loss"])
-        >>> designs = search.ask(4)
-        >>> search.tell(designs.assign(cost=designs.width + designs.bends, loss=1 / designs.width))
-        >>> list(search.front())
-        ['width', 'bends', 'cost', 'loss', 'violation']
-    """
+    """Asking and telling. Users get the subclass in jobs/ask_tell.py, which describes the arguments."""
 
     def __init__(
         self,
@@ -284,6 +262,39 @@ class AskTell:
             )
             state.write(self.path)
 
+    def fail(self, points: Any, reason: str = "") -> None:
+        """Record that evaluations failed.
+
+        Args:
+            points: As for `tell`.
+            reason: What went wrong, for the table of evaluations.
+        """
+        with self._turn():
+            problem = (state := State.read(self.path)).problem()
+            X = given_designs(points, problem, state.variable_names(), "fail")
+            F, G = (
+                np.full((len(X), width), np.nan) for width in (state.objectives, len(state.constraint_names))
+            )
+            _record(state, Evaluation.of(X, F, G, [str(reason)] * len(X)))
+            state.write(self.path)
+
+    def withdraw(self, points: Any) -> None:
+        """Take back evaluations that should never have been told, such as those of a mistyped point.
+
+        Args:
+            points: Some rows of `evaluations`, or their variables.
+        """
+        with self._turn():
+            problem = (state := State.read(self.path)).problem()
+            known, places = _both_forms(state), []
+            given = given_designs(points, problem, state.variable_names(), "withdraw")
+            for number, point in enumerate(given.tolist(), 1):
+                if not (own := _places(state, point, problem, known)):
+                    raise InputError(f"Point {number} was not told, so it cannot be withdrawn.")
+                places += own
+            _replace(state, {place: [] for place in places})
+            state.write(self.path)
+
     def cancel(self, points: Any = None) -> None:
         """Give up pending points, so that the search no longer counts on their results.
 
@@ -295,7 +306,7 @@ class AskTell:
             given = (
                 state.pending
                 if points is None
-                else given_designs(points, problem, state.variable_names()).tolist()
+                else given_designs(points, problem, state.variable_names(), "cancel").tolist()
             )
             for number, point in enumerate(list(given), 1):
                 if not (asked := _take_pending(state, point, problem)):
@@ -309,19 +320,20 @@ class AskTell:
         return _as_asked(state, np.reshape(state.pending, (-1, len(state.lower))))
 
     def evaluations(self) -> pd.DataFrame:
-        """All that was told: variables, objectives, constraints and violation.
+        """All that was told: variables, objectives, constraints, violation, status and reason.
 
-        A failure has no objectives.
+        They are in the order in which they were first told. A failure has no values.
         """
         state = State.read(self.path)
-        return _evaluations_table(state, state.told())
+        return evaluations_table(state.problem(), state.told())
 
     def front(self) -> pd.DataFrame:
-        """The feasible, non-dominated rows of `evaluations`."""
+        """The feasible, non-dominated rows of `evaluations`, without their status and reason."""
         state = State.read(self.path)
         told = state.told()
         feasible = np.flatnonzero(told.violation <= 0)
-        return _evaluations_table(state, told).iloc[Front.of(told.F[feasible], feasible).solutions]
+        rows = Front.of(told.F[feasible], feasible).solutions
+        return evaluations_table(state.problem(), told).iloc[rows, :-2]
 
     def switches(self) -> pd.DataFrame:
         """When each model of `adaptive` took charge of each objective, and on what evidence."""

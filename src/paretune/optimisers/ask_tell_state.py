@@ -27,6 +27,7 @@ class Told(_Plain):
     values: list[float] | None  # None if it failed
     violation: float
     constraints: list[float] | None = None  # None where only their sum is known
+    reason: str = ""  # why it failed
 
 
 class State(_Plain):
@@ -56,16 +57,18 @@ class State(_Plain):
 
     def problem(self) -> Problem:
         variables = self.variables or Variables.box(self.lower, self.upper)
-        return Problem(
+        problem = Problem(
             "the AskTell",
             variables,
             self.objective_names or self.objectives,
             self.maximise,
             self.constraint_names,
         )
+        problem.variables.names = self.settings.get("variables") or problem.variables.names
+        return problem
 
     def variable_names(self) -> list[str]:
-        return self.settings.get("variables") or self.problem().variables.names
+        return self.problem().variables.names
 
     def told(self) -> Evaluation:
         """All evaluations, with every objective minimised."""
@@ -74,7 +77,8 @@ class State(_Plain):
             np.reshape([getattr(one, part) or [np.nan] * width for one in told], (len(told), width))
             for part, width in zip(("point", "values", "constraints"), widths, strict=True)
         )
-        return Evaluation(X, self.problem().as_shown(F), G, np.array([one.violation for one in told]))
+        violation, errors = [one.violation for one in told], (one.reason for one in told if not one.values)
+        return Evaluation(X, self.problem().as_shown(F), G, np.array(violation), tuple(errors))
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -52,7 +52,7 @@ class History:
     def __init__(self, problem: Problem, budget: int, archive: RunningFront | None = None) -> None:
         self._archive = archive
         self._problem, self._keeps_designs = problem, budget * len(problem.variables) <= _MOST_CELLS_KEPT
-        self.size = self.succeeded = self.outside = self._judged = self._initial = 0
+        self.size = self.succeeded = self.outside = self._judged = self._initial = self._initial_failed = 0
         self._widths = len(problem.variables), problem.objectives, len(problem.constraint_names)
         self._waiting: list[tuple[bytes, ...]] = []
         self._counted: list[Evaluation] = []
@@ -66,7 +66,9 @@ class History:
         # The optimiser gets these arrays too, and may change them. Bytes are the quickest copy.
         self._waiting.append((X.tobytes(), F.tobytes(), G.tobytes(), violation.tobytes()))
         self.size += len(X)
-        self._initial += len(X) * is_initial
+        if is_initial:
+            self._initial += len(X)
+            self._initial_failed += (~evaluation.succeeded).sum()
         if (self.size - self._judged) * self._widths[0] > _CELLS_WAITING:
             self.judge()
 
@@ -89,6 +91,11 @@ class History:
         if self._archive:
             self._archive.add(self._numbers[-1], counted.F, counted.X, counted.G)
         self._counted.append(counted if self._keeps_designs else counted._replace(X=np.empty((len(rows), 0))))
+
+    def failed(self) -> int:
+        """How many of the paid evaluations raised, or gave values that are not finite."""
+        self.judge()
+        return int(self.size - self.succeeded - self._initial_failed)
 
     def _all(self, evaluations: int | None = None) -> Evaluation:
         """Those that count, or those among the first so many."""

@@ -110,6 +110,7 @@ class Loop:
         self.noted: dict[int, Floats] = {}  # and the objectives of that front
         self._is_stopped = self._is_unseen = False
         self.errors, self.first_error = 0, ""
+        self.on_initial: Callable[[Evaluation], None] | None = None  # gets those that a search starts from
         self._evaluate = evaluate or problem.evaluate_batch
 
     def metered(self) -> Problem:
@@ -153,6 +154,8 @@ class Loop:
         """Ask and tell until the budget is spent, and give the evaluations spent after each step."""
         if search.initial:
             self.history.add(search.initial, is_initial=True)
+            if self.on_initial:
+                self.on_initial(search.initial)
         stops = [] if search.returns_all() else list(self.stops)
         while self.asked < self.budget and len(X := search.ask(self.budget - self.asked)):
             before, evaluation = self.asked, self.evaluate(X)

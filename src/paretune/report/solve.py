@@ -1,9 +1,13 @@
-"""The section of `solve`'s report for choosing a design."""
+"""What the page of `solve` has for choosing a design, and that page for fronts that are not scored."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pandas as pd
+
+from paretune.report.evaluations import Evaluated, evaluations_section
 from paretune.report.explorer import MOST_PROBLEMS, BestDesigns, Explorer
+from paretune.report.front_charts import front_charts
 from paretune.report.page import Report, Section
 
 
@@ -25,3 +29,28 @@ def with_explorer(report: Report, problems: Sequence[BestDesigns]) -> Report:
     return replace(
         report, sections=[Section("Choosing a design", text, [Explorer(problems)]), *report.sections]
     )
+
+
+def with_evaluations(report: Report, evaluated: Sequence[Evaluated]) -> Report:
+    """The report, with these evaluations as its first section."""
+    return (
+        replace(report, sections=[evaluations_section(evaluated), *report.sections]) if evaluated else report
+    )
+
+
+def unscored_report(
+    title: str,
+    finding: str,
+    evaluated: Sequence[Evaluated],
+    best: Sequence[BestDesigns],
+    fronts: pd.DataFrame,
+    references: pd.DataFrame,
+) -> Report:
+    """`fronts` are those of one player's runs, and `references` their best, both as in fronts.csv."""
+    problems, sections = [one.problem for one in best], []
+    if problems:
+        maximised = {problem.name: problem.maximised for problem in problems}
+        names = {problem.name: problem.objective_names for problem in problems}
+        charts = front_charts(fronts, fronts.player[:1].tolist(), references, maximised, names)
+        sections = [Section("Fronts", "", charts)]
+    return with_explorer(with_evaluations(Report(title, finding, sections), evaluated), best)

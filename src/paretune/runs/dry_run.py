@@ -25,10 +25,11 @@ class DryRunner(Runner):
 
     def _execute(self, tasks: list[Task]) -> dict[str, Result | Failure]:
         runs = [task for task in tasks if task.is_run]
+        if any(task.asks_for_tasks for task in tasks):
+            raise DryRunEnd(None)  # Measuring would spend a costly problem's evaluations.
         if not runs:
             return super()._execute(tasks)
-        # Measuring would spend a costly problem's evaluations.
-        raise DryRunEnd(None if runs[0].asks_for_tasks else self._measure(runs))
+        raise DryRunEnd(self._measure(runs))
 
     def _measure(self, runs: list[Task]) -> float | None:
         sample = [runs[index] for index in np.random.default_rng(0).permutation(len(runs))[:_MEASURED_RUNS]]

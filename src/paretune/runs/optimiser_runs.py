@@ -1,6 +1,8 @@
 """The tasks that evaluate a problem: an optimiser's runs, and a problem's known front."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -18,8 +20,8 @@ from paretune.optimisers.loop import Evaluate, Loop
 from paretune.optimisers.optimiser import Optimiser
 from paretune.runs.recording import Recording, progress_in
 from paretune.runs.runner import Runner
-from paretune.runs.saved_evaluations import SavedEvaluations
-from paretune.runs.task import REMARK, Failure, Result, Task
+from paretune.runs.saved_evaluations import Replay, SavedEvaluations
+from paretune.runs.task import FAILED, REMARK, Failure, Result, Task
 
 Identify = Callable[[Any], str]
 
@@ -65,6 +67,9 @@ class Observer(Protocol):
 
     def drive(self, optimiser: Any, loop: Loop, evaluate: Evaluate, seed: int) -> Result: ...
 
+    def evaluations_of_its_own(self, optimiser: Any) -> int:
+        """The most that it makes beyond the run's budget."""
+
 
 class Run(NamedTuple):
     player: Player
@@ -87,11 +92,13 @@ def problem_task(
     key: object,
     saving: Runner | None = None,
     player: Player | None = None,
+    evaluations: int = 0,
     **options: Any,
 ) -> Task:
     """A call of `function(problem, evaluate, *arguments)`, which `key` and the problem decide.
 
-    With a runner for `saving`, each evaluation of a costly problem is stored as it arrives.
+    With a runner for `saving`, each evaluation of a costly problem is stored as it arrives. It makes at most
+    so many `evaluations`.
     """
     saved = SavedEvaluations(problem, saving) if saving and problem.costly else None
     own_code = [player and player.user_code, problem.identity if problem.costly else None]
@@ -103,13 +110,15 @@ def problem_task(
         user_code=digest(own_code) if any(own_code) else None,
         repeats=not problem.noisy,
         asks_for_tasks=saved is not None,
+        true_evaluations=evaluations * problem.costly,
+        replay=partial(saved.replay, lambda stored: function(problem, stored, *arguments)) if saved else None,
         **options,
     )
 
 
 def _run(
     problem: Problem,
-    saved: Evaluate | None,
+    saved: SavedEvaluations | Replay | None,
     optimiser: Optimiser,
     evaluations: int,
     seed: int,
@@ -120,19 +129,29 @@ def _run(
         seed_global_generators(seed)
     evaluate = saved or problem.evaluate_batch
     loop = Loop(problem, evaluations, evaluate, recording.checkpoints, recording.archive)
+    if saved:
+        loop.on_initial = saved.journal.begin_with
     if observer:
         result = observer.drive(optimiser, loop, evaluate, seed)
     else:
         result = recording.result(loop, optimiser.drive(loop, seed))
-    remark = f"{loop.errors} of its evaluations failed, and it went on. The first said:\n{loop.first_error}"
-    return result | ({REMARK: np.array(remark)} if loop.errors else {})
+    return result | (saved.journal.remarks() if saved else _remarks_on_failures(loop))
+
+
+def _remarks_on_failures(loop: Loop) -> Result:
+    if not (failed := loop.history.failed()):
+        return {}
+    causes = [f"{failed - loop.errors} gave values that are not finite."] * (failed > loop.errors)
+    causes += [f"The first error was:\n{loop.first_error}"] * bool(loop.errors)
+    remark = " ".join([f"{failed} of its evaluations failed, and it went on.", *causes])
+    return {REMARK: np.array(remark), FAILED: np.array(failed)}
 
 
 def run_task(run: Run, runner: Runner) -> Task:
     optimiser, observer = run.player.optimiser, run.observer
     observed = observer and (observer, source_digest(type(observer).__module__))
     recorded = (run.recording, source_digest(Recording.__module__)) if any(run.recording) else None
-    return problem_task(
+    task = problem_task(
         run.label,
         _run,
         run.problem,
@@ -140,9 +159,14 @@ def run_task(run: Run, runner: Runner) -> Task:
         key=(run.player.identity, run.evaluations, run.seed, observed or recorded),
         saving=runner if optimiser.saves_evaluations else None,
         player=run.player,
+        evaluations=run.evaluations + (observer.evaluations_of_its_own(optimiser) if observer else 0),
         needs_process=optimiser.needs_process(run.problem),
         seconds=optimiser.time_limit(),
     )
+    if not task.asks_for_tasks:
+        return task
+    runner.saving.append(saved := task.arguments[1])
+    return replace(task, receiver=saved.end)
 
 
 def front_in(result: Result) -> Front:
@@ -151,7 +175,9 @@ def front_in(result: Result) -> Front:
 
 def fronts_of(runs: Sequence[Run], runner: Runner) -> list[tuple[Front | None, list[Floats] | None]]:
     """Each run's front, or None if it failed, with any that it had at its checkpoints."""
-    outcomes = runner.gather([run_task(run, runner) for run in runs])
+    tasks = [run_task(run, runner) for run in runs]
+    runner.true_evaluations.count(tasks)
+    outcomes = runner.gather(tasks)
     return [
         (None, None) if isinstance(outcome, Failure) else (front_in(outcome), progress_in(outcome))
         for outcome in outcomes

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from paretune.core.errors import JobError
-from paretune.runs.task import REMARK, Failure, Result
+from paretune.runs.task import Failure, Result, without_remarks
 
 Reuse = bool | Literal["unchecked"] | None
 
@@ -34,10 +34,7 @@ def agree(stored: Result, repeated: Result | Failure) -> bool:
             return np.array_equal(one, other)
         return np.allclose(one, other, rtol=1e-12, atol=0, equal_nan=True)
 
-    if (
-        isinstance(repeated, Failure)
-        or stored.keys() - repeated.keys() - {REMARK}
-        or bool(stored) != bool(repeated)
-    ):
+    stored = without_remarks(stored)
+    if isinstance(repeated, Failure) or stored.keys() - repeated.keys() or bool(stored) != bool(repeated):
         return False
-    return all(same(stored[name], np.asarray(repeated[name])) for name in stored.keys() - {REMARK})
+    return all(same(stored[name], np.asarray(repeated[name])) for name in stored)

@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from paretune.core.errors import JobError
 from paretune.runs.executors.executor import Pool
@@ -17,7 +18,11 @@ from paretune.runs.executors.local import LocalPool
 from paretune.runs.progress import Progress
 from paretune.runs.reuse import Reuse, StaleError, agree
 from paretune.runs.store import Entry, RunStore, pack, serialise
-from paretune.runs.task import REMARK, Failure, Finished, Result, Task
+from paretune.runs.task import FAILED, REMARK, Failure, Finished, Result, Task, without_remarks
+from paretune.runs.true_evaluations import TrueEvaluations
+
+if TYPE_CHECKING:
+    from paretune.runs.saved_evaluations import SavedEvaluations
 
 log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_SAVES = 1
@@ -52,6 +57,11 @@ class Runner:
         self.store, self.workers, self.reuse = store, workers, reuse
         self._job, self._check_files = job, check_files
         self.series: dict[str, str] = {}  # where each costly problem's evaluations are kept, by its identity
+        self.saving: list[
+            SavedEvaluations
+        ] = []  # of the runs that store each evaluation, as they were planned
+        self.has_evaluated = False  # whether one of those evaluations has succeeded
+        self.true_evaluations = TrueEvaluations(lambda task: bool(self._look_up(task)), reuse != "unchecked")
         self._checked: set[str | None] = {None}  # users' code whose stored runs have passed their check
         self._has_passed_over = False
         self.ledger: dict[str, LedgerLine] = {}
@@ -101,9 +111,9 @@ class Runner:
         yield
         self._deadline = None
 
-    def note_failure(self, label: str, message: str) -> None:
+    def note_failure(self, label: str, message: str, evaluations: int = 0) -> None:
         """Add to failures.csv what was not a task's own failure."""
-        self.failures[label] = label, Failure(message)
+        self.failures[label] = label, Failure(message, evaluations)
 
     def _look_up(self, task: Task) -> Result | None:
         if (
@@ -157,13 +167,16 @@ class Runner:
             with self._turn:
                 self.reused += task.is_run
                 self._enter(task, result)
+        if result is not None and task.receiver:
+            task.receiver(result)
         return result
 
     def _enter(self, task: Task, result: Result) -> bytes:
         serialised = digested = serialise(result)
-        if REMARK in result:
-            self.note_failure(task.label, result[REMARK].item())
-            digested = serialise({name: part for name, part in result.items() if name != REMARK})
+        if len(essence := without_remarks(result)) < len(result):
+            digested = serialise(essence)
+        if FAILED in result:
+            self.note_failure(task.label, result[REMARK].item(), result[FAILED].item())
         self._succeeded += task.is_run
         self._seen.add(task.key)
         if not task.kept_as:  # A stored run does not ask for its evaluations again, so they cannot be listed.
@@ -178,7 +191,9 @@ class Runner:
             if task.asks_for_tasks not in self._pools:
                 pool = LocalPool(self.workers) if task.asks_for_tasks else self._open_pool()
                 self._pools[task.asks_for_tasks] = pool
-        return self._pools[task.asks_for_tasks].submit(task)
+        return self._pools[task.asks_for_tasks].submit(
+            replace(task, receiver=None) if task.receiver else task
+        )
 
     def _execute(self, tasks: list[Task]) -> dict[str, Result | Failure]:
         finished: queue.SimpleQueue[tuple[Task, Future]] = queue.SimpleQueue()
@@ -209,9 +224,9 @@ class Runner:
             self.executed += task.is_run
             self._done += task.is_run
             if isinstance(outcome, Failure):
-                self.failures[task.key] = task.label, outcome
+                self.failures[task.key] = task.label, Failure(outcome.message, int(bool(task.kept_as)))
                 # Before its first run ends, a job on a costly problem has only evaluations to show.
-                has_success = self._succeeded or len(self._seen) > _FAILURES_BEFORE_STOP
+                has_success = self._succeeded or self.has_evaluated
                 if len(self.failures) >= _FAILURES_BEFORE_STOP and not has_success:
                     raise self._every_run_failed()
             else:
@@ -219,6 +234,8 @@ class Runner:
                 self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised), self._job))
                 if task.kept_as:
                     self._save()
+            if task.receiver:
+                task.receiver(outcome)
         return outcome
 
     def _save(self) -> None:
@@ -230,7 +247,8 @@ class Runner:
             self._unsaved, self._saved = [], time.monotonic()
 
     def _every_run_failed(self) -> JobError:
-        label, failure = next(iter(self.failures.values()))
+        noted = list(self.failures.values())
+        label, failure = min(noted, key=lambda one: self.has_evaluated and one[1].evaluations > 0)
         return JobError(f"Every run failed. The first was '{label}':\n{failure.message}")
 
     def _check_time(self, task: Task) -> None:

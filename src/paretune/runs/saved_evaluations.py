@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,19 +12,27 @@ from paretune.core.digests import digest
 from paretune.core.errors import JobError, RunError
 from paretune.core.front import Evaluation
 from paretune.core.problem import Problem
+from paretune.runs.journal import Journal, evaluation_of, has_succeeded, journal_in, reason_of
 from paretune.runs.reuse import StaleError, agree
 from paretune.runs.runner import Runner
 from paretune.runs.store import Entry, evaluation_key, pack, serialise
-from paretune.runs.task import Failure, Result, Task
+from paretune.runs.task import Failure, Receiver, Result, Task
 
 log = logging.getLogger(__name__)
 _choosing = threading.Lock()
 
 
 def _evaluate(problem: Problem, point: Floats) -> Result:
-    _, (objectives,), (constraints,), (violation,), errors = problem.evaluate_batch(point)
-    if errors or not np.isfinite(objectives).all():
-        raise RunError(errors[0] if errors else f"The objectives are {objectives.tolist()}.")
+    evaluation = problem.evaluate_batch(point)
+    _, (objectives,), (constraints,), (violation,), errors = evaluation
+    if errors:
+        raise RunError(errors[0])
+    if not evaluation.succeeded.all():
+        names = (*problem.objective_names, *problem.constraint_names)
+        values = zip(names, [*problem.as_shown(objectives), *constraints], strict=True)
+        raise RunError(
+            f"It gave {', '.join(f'{name}={one}' for name, one in values if not np.isfinite(one))}."
+        )
     return {
         "point": point,
         "objectives": problem.as_shown(objectives),
@@ -31,11 +41,13 @@ def _evaluate(problem: Problem, point: Floats) -> Result:
     }
 
 
-def _task(problem: Problem, series: str, point: Floats) -> Task:
-    label = f"evaluation {digest(point.tolist())[:12]} of {problem.name}"
-    return Task(
-        evaluation_key(series, point), label, _evaluate, (problem, point), is_run=False, kept_as=series
-    )
+def _label(problem: Problem, point: Floats) -> str:
+    return f"evaluation {digest(point.tolist())[:12]} of {problem.name}"
+
+
+def _task(problem: Problem, series: str, point: Floats, receiver: Receiver | None = None) -> Task:
+    key, label = evaluation_key(series, point), _label(problem, point)
+    return Task(key, label, _evaluate, (problem, point), is_run=False, kept_as=series, receiver=receiver)
 
 
 def _fitting(problem: Problem, series: str, runner: Runner) -> list[Result]:
@@ -43,7 +55,7 @@ def _fitting(problem: Problem, series: str, runner: Runner) -> list[Result]:
     return [
         one
         for one in runner.store.kept(series)
-        if one
+        if has_succeeded(one)
         and (one["point"].shape, one["objectives"].shape) == (problem.lower.shape, (problem.objectives,))
         and ((problem.lower <= one["point"]) & (one["point"] <= problem.upper)).all()
     ]
@@ -108,19 +120,53 @@ def _chosen_series(problem: Problem, runner: Runner) -> str:
     return _after_a_change(problem, earlier[-1][0], earlier[-1][1] is not None, runner)
 
 
-class SavedEvaluations:
-    """Stands in for `problem.evaluate_batch`.
+def _expected_series(problem: Problem, runner: Runner) -> str | None:
+    """The stored evaluations that this job will build on, if they pass their check."""
+    earlier = runner.store.series(problem.name)
+    if runner.reuse is False or not earlier:
+        return None
+    same = [series for series, fingerprint in earlier if fingerprint == problem.fingerprint]
+    last, fingerprint = earlier[-1]
+    return same[-1] if same else last if runner.reuse or fingerprint is None else None
 
-    It holds the runner, so a task that uses it needs `asks_for_tasks`.
+
+class Replay:
+    """Stands in for `problem.evaluate_batch`, and ends its run at the first batch that is not all stored."""
+
+    def __init__(self, problem: Problem, runner: Runner, series: str | None) -> None:
+        self._problem, self._runner, self.series = problem, runner, series
+        self.journal = Journal(problem)
+
+    def __call__(self, X: Floats) -> Evaluation:
+        rows: list[tuple[Floats, Result | Failure]] = []
+        for point in self._problem.variables.snapped(X.copy()) if self.series else ():
+            if (stored := self._runner.store.get(evaluation_key(str(self.series), point))) is not None:
+                self.journal.expect(point)(stored)
+                rows.append((point, stored))
+        if len(rows) < len(X):
+            raise RunError("An evaluation is not stored.")
+        return evaluation_of(self._problem, rows)
+
+
+class SavedEvaluations:
+    """Stands in for `problem.evaluate_batch` in one task.
+
+    It holds the runner, so that task needs `asks_for_tasks`.
+
+    Attributes:
+        outcome: The task's, once it has one.
     """
 
     def __init__(self, problem: Problem, runner: Runner) -> None:
-        self._problem, self._runner = problem, runner
-        self._failed: list[Task] = []
+        self.problem, self._runner = problem, runner
+        self.journal = Journal(problem)
+        self.outcome: Result | Failure | None = None
+        self._replay = Replay(problem, runner, None)
+        self._failed: list[Entry] = []
 
     def _series(self) -> str:
         """Chosen at the job's first evaluation, so that a dry run pays for no check."""
-        problem, runner = self._problem, self._runner
+        problem, runner = self.problem, self._runner
         with _choosing, runner.ending_the_job():
             if problem.identity not in runner.series:
                 series = runner.series[problem.identity] = _chosen_series(problem, runner)
@@ -129,26 +175,58 @@ class SavedEvaluations:
                 runner.store.name_series(series, problem.name, problem.fingerprint, columns | named)
             return runner.series[problem.identity]
 
-    def _keep_failures(self) -> None:
-        """Once later evaluations were paid for, retrying a failed one would change the run and waste them."""
-        nothing = pack(serialise({}))
-        self._runner.store.put([Entry(task.key, task.kept_as, nothing) for task in self._failed])
-        self._failed.clear()
+    def replay(self, task: Callable[[Replay], object]) -> int:
+        """How many evaluations the task would find in the store. Only the search knows which it asks for."""
+        self._replay = Replay(self.problem, self._runner, _expected_series(self.problem, self._runner))
+        if self._replay.series:
+            with suppress(Exception):  # What goes wrong here will do so again in the run, which reports it.
+                task(self._replay)
+        return len(self._replay.journal)
+
+    def _receiver(self, point: Floats) -> Receiver:
+        note = self.journal.expect(point)
+
+        def receive(outcome: Result | Failure) -> None:
+            note(outcome)
+            if not has_succeeded(outcome):
+                self._runner.note_failure(_label(self.problem, point), reason_of(outcome), 1)
+                return
+            self._runner.has_evaluated = True
+            # Once a later evaluation is paid for, retrying a failed one would change the run and waste it.
+            if self._failed:
+                self._runner.store.put(self._failed)
+                self._failed = []
+
+        return receive
 
     def __call__(self, X: Floats) -> Evaluation:
         """A failed evaluation gives NaN."""
-        problem, series, X = self._problem, self._series(), self._problem.variables.snapped(X.copy())
-        F, G = (
-            np.full((len(X), len(names)), np.nan)
-            for names in (problem.objective_names, problem.constraint_names)
-        )
-        tasks, violation = [_task(problem, series, point.copy()) for point in X], np.zeros(len(X))
+        problem, series, X = self.problem, self._series(), self.problem.variables.snapped(X.copy())
+        receivers = [self._receiver(point) for point in X]
+        tasks = [_task(problem, series, *one) for one in zip(X, receivers, strict=True)]
         outcomes = self._runner.gather(tasks)
-        for row, outcome in enumerate(outcomes):
-            if outcome and not isinstance(outcome, Failure):
-                F[row], violation[row] = problem.as_shown(outcome["objectives"]), outcome["violation"]
-                G[row] = outcome.get("constraints", np.nan)  # The first format has only their sum.
-        if self._failed and np.isfinite(F).any():
-            self._keep_failures()
-        self._failed += [task for task, one in zip(tasks, outcomes, strict=True) if isinstance(one, Failure)]
-        return Evaluation(X, F, G, violation)
+        for receive, outcome in zip(receivers, outcomes, strict=True):
+            receive(outcome)  # The runner passes over a point that recurs in the batch, or has failed before.
+        self._failed += [
+            Entry(task.key, series, pack(serialise({"reason": np.array(outcome.message)})))
+            for task, outcome in zip(tasks, outcomes, strict=True)
+            if isinstance(outcome, Failure)
+        ]
+        return evaluation_of(problem, list(zip(X, outcomes, strict=True)))
+
+    def end(self, outcome: Result | Failure) -> None:
+        """Take the outcome of a run that keeps its journal in its result."""
+        self.outcome = outcome
+        if not isinstance(outcome, Failure):
+            paid = journal_in(outcome)[1]
+            for point, reason in zip(paid.X[~paid.succeeded], paid.errors, strict=True):
+                self._runner.note_failure(_label(self.problem, point), reason, 1)
+
+    def so_far(self) -> tuple[Evaluation, Evaluation]:
+        """Its initial and paid evaluations, even if it was stopped before it caught up with the store."""
+        if isinstance(self.outcome, dict):
+            return journal_in(self.outcome)
+        replay, series = self._replay, self._runner.series.get(self.problem.identity, self._replay.series)
+        is_behind = replay.series == series and len(self.journal) < len(replay.journal)
+        journal = replay.journal if is_behind else self.journal
+        return journal.initial, journal.paid()

@@ -11,7 +11,12 @@ from paretune.core.errors import InputError, RunError
 from paretune.io.secrets import redact
 
 Result = dict[str, Array]  # arrays of numbers or text, never of objects
-REMARK = "remark"  # a result's entry for failures that did not end its task; no digest or check covers it
+REMARK = "remark"  # begins the names of a result's entries that no digest or check covers
+FAILED = f"{REMARK}/failed"  # how many of a run's evaluations did so, which the entry REMARK puts in words
+
+
+def without_remarks(result: Result) -> Result:
+    return {name: part for name, part in result.items() if not name.startswith(REMARK)}
 
 
 @dataclass(frozen=True)
@@ -27,12 +32,19 @@ class Task:
     user_code: str | None = None  # a digest of any code of the user's behind it, which limits its reuse
     repeats: bool = True  # False if it is known to give another result each time
     asks_for_tasks: bool = False  # it holds the runner, so it stays in the driver
+    true_evaluations: int = 0  # the most that it makes of a problem of the user's
+    replay: Callable[[], int] | None = None  # counts those that it would find stored, and makes none
+    receiver: "Receiver | None" = None  # in the driver, gets its outcome at once
 
 
 class Failure(NamedTuple):
     """Why a task gave no result. Failures are not stored, so the next job tries again."""
 
     message: str
+    evaluations: int = 0  # how many failed ones it stands for; 0 if it is a run that failed
+
+
+Receiver = Callable[[Result | Failure], None]
 
 
 class Finished(NamedTuple):

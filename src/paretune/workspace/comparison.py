@@ -40,6 +40,8 @@ def environment_differences(then: dict[str, Any], now: dict[str, Any]) -> dict[s
 def _lines(path: Path, mirror: Path) -> list[str]:
     if not path.exists():
         return []
+    if path.parent.name == "evaluations":  # Its last column quotes errors, which may hold times and paths.
+        return pd.read_csv(path, dtype=str, na_filter=False).iloc[:, :-1].to_csv(index=False).splitlines()
     if path.name in _CHANGING_COLUMNS:
         table = pd.read_csv(path, dtype=str).drop(columns=_CHANGING_COLUMNS[path.name])
         return table.to_csv(index=False).splitlines()

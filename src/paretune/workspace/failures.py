@@ -1,10 +1,17 @@
-"""How many of a job's runs failed, and how many evaluations within runs that went on."""
+"""How many of a job's runs failed, and how many evaluations within its runs."""
 
-import re
 from typing import NamedTuple
 
 from paretune.report.cells import counted
 from paretune.runs.runner import Runner
+from paretune.runs.task import Failure
+
+
+def failures_of(runner: Runner) -> list[tuple[str, Failure]]:
+    """Each with its label. A costly evaluation is listed once, though its run's result names it too."""
+    noted = list(runner.failures.values())
+    evaluations = {label: failure for label, failure in noted if failure.evaluations}
+    return [*(one for one in noted if not one[1].evaluations), *evaluations.items()]
 
 
 class Failures(NamedTuple):
@@ -13,16 +20,8 @@ class Failures(NamedTuple):
 
     @classmethod
     def of(cls, runner: Runner) -> "Failures":
-        """A costly evaluation is a task of its own. Others are counted in a remark on their run."""
-        runs = evaluations = 0
-        for key, (label, failure) in runner.failures.items():
-            if key == label and (remark := re.match(r"(\d+) of its evaluations failed", failure.message)):
-                evaluations += int(remark[1])
-            elif re.match(r"evaluation [0-9a-f]{12} of ", label):
-                evaluations += 1
-            else:
-                runs += 1
-        return cls(runs, evaluations)
+        counts = [failure.evaluations for _, failure in failures_of(runner)]
+        return cls(counts.count(0), sum(counts))
 
     def sentence(self) -> str:
         """It is empty if nothing failed."""

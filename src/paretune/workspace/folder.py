@@ -16,7 +16,7 @@ from paretune.installation.package import COMMANDS, GROUPS, choices, conf
 from paretune.io.mappings import read_mapping, write_yaml
 from paretune.io.paths import files_in
 
-DIGESTS = "digests.json"
+DIGESTS, SUMMARY = "digests.json", "summary.json"
 # These say how the work is done, not which job it is.
 _MAY_DIFFER = {"out", "workers", "executor", "reuse", "dry_run", "time_limit", "trust"}
 
@@ -24,6 +24,11 @@ _MAY_DIFFER = {"out", "workers", "executor", "reuse", "dry_run", "time_limit", "
 def digests_of(folder: Path) -> dict[str, str]:
     files = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / DIGESTS)
     return {path.relative_to(folder).as_posix(): file_digest(path) for path in files}
+
+
+def is_stopped(folder: Path) -> bool:
+    """Whether it holds what a stopped job had so far."""
+    return (folder / SUMMARY).is_file() and bool(read_mapping(folder / SUMMARY).get("stopped"))
 
 
 def new_folder(command: str) -> Path:
@@ -86,10 +91,13 @@ class OutFolder:
             shutil.copy(self.draft / "config.yaml", self.draft / ".config")
             (self.draft / ".config").replace(out / "config.yaml")
 
-    def publish(self, *, complete: bool) -> None:
-        """Move the draft into place. An incomplete one gives way to an earlier complete result."""
+    def publish(self, *, complete: bool) -> bool:
+        """Move the draft into place, unless it gives way to earlier results. Returns whether it was moved.
+
+        A stopped job's results give way to complete ones, and a draft without results to both.
+        """
         earlier = self.path / DIGESTS
-        if complete or not earlier.exists():
+        if is_moved := complete or not earlier.exists() or (is_stopped(self.draft) and is_stopped(self.path)):
             ours = {*(json.loads(earlier.read_bytes()) if earlier.exists() else ()), "failures.csv"}
             for file in files_in(self.path, "**/*"):
                 if file.relative_to(self.path).as_posix() in ours - {"config.yaml"}:
@@ -99,6 +107,7 @@ class OutFolder:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 file.replace(target)
         self.release()
+        return is_moved
 
     def release(self) -> None:
         shutil.rmtree(self.draft, ignore_errors=True)

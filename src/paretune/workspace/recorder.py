@@ -1,6 +1,8 @@
 """A job's account of itself, in its folder and its MLflow run, from its start to whatever end it meets."""
 
+import shutil
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,8 +17,8 @@ from paretune.io.tables import write_table
 from paretune.runs.runner import LedgerLine, Runner
 from paretune.tracking.tracker import Tracker
 from paretune.workspace import provenance
-from paretune.workspace.failures import Failures
-from paretune.workspace.folder import DIGESTS, OutFolder, digests_of
+from paretune.workspace.failures import Failures, failures_of
+from paretune.workspace.folder import DIGESTS, SUMMARY, OutFolder, digests_of
 from paretune.workspace.inputs import Inputs
 from paretune.workspace.outcome import Outcome
 
@@ -29,8 +31,18 @@ def write_ledger(runner: Runner, folder: Path) -> None:
             pd.DataFrame(sorted(runner.ledger.values()), columns=LedgerLine._fields), folder / "runs.csv"
         )
     if runner.failures:
-        failures = sorted((label, redact(failure.message)) for label, failure in runner.failures.values())
+        failures = sorted((label, redact(failure.message)) for label, failure in failures_of(runner))
         write_table(pd.DataFrame(failures, columns=["run", "error"]), folder / "failures.csv")
+
+
+def _counts(runner: Runner) -> dict[str, int]:
+    failures = Failures.of(runner)
+    return {
+        "runs_executed": runner.executed,
+        "runs_reused": runner.reused,
+        "runs_failed": failures.runs,
+        "evaluations_failed": failures.evaluations,
+    }
 
 
 class Recorder:
@@ -65,21 +77,14 @@ class Recorder:
             runner.executed,
             runner.reused,
         )
-        failures = Failures.of(runner)
-        counts = {
-            "runs_executed": runner.executed,
-            "runs_reused": runner.reused,
-            "runs_failed": failures.runs,
-            "evaluations_failed": failures.evaluations,
-        }
-        run.log(counts)
+        run.log(counts := _counts(runner))
         notes = {"finding": redact(outcome.finding), "stopped_after": runner.stopped_after}
         untracked = None
         try:
             outcome.run_id = self._tracker.run_id()
         except JobError as error:
             untracked = error
-        write_json({"run_id": outcome.run_id} | counts | notes, self.draft / "summary.json")
+        write_json({"run_id": outcome.run_id} | counts | notes, self.draft / SUMMARY)
         write_json(digests_of(self.draft), self.draft / DIGESTS)
         run.describe(
             {}, {"mlflow.note.content": outcome.finding, DIGESTS_TAG: file_digest(self.draft / DIGESTS)}
@@ -91,6 +96,27 @@ class Recorder:
                 f"{untracked} The results are in {outcome.out}. Repeat the command to log them; "
                 "its runs are stored."
             )
+
+    def close_stopped(self, error: BaseException, finding: str, runner: Runner) -> str:
+        """For a job that was stopped, and has written what it had. Returns a line on where that is."""
+        run, has_failed = self._tracker.parent, isinstance(error, Exception)
+        write_ledger(runner, self.draft)
+        run.log(counts := _counts(runner))
+        write_json({"stopped": True} | counts | {"finding": redact(finding)}, self.draft / SUMMARY)
+        write_json(digests_of(self.draft), self.draft / DIGESTS)
+        run.describe({}, {"mlflow.note.content": finding, "error": str(error) if has_failed else None})
+        self._is_open = False
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            # The folder comes first, since SIGKILL may follow while MLflow is slow to answer.
+            shutil.copytree(self.draft, scratch, dirs_exist_ok=True)
+            is_published = self._out.publish(complete=False)
+            if self._finish_run("FAILED" if has_failed else "KILLED", Path(scratch)):
+                self._tracker.abandon()
+        if is_published:
+            return f"Files: {self._out.path}"
+        return (
+            f"{self._out.path} keeps its finished results. These are the artifacts of this job's MLflow run."
+        )
 
     def abort(self, error: BaseException, runner: Runner | None) -> None:
         """For a job that failed or was interrupted."""
@@ -104,8 +130,8 @@ class Recorder:
             self._tracker.abandon()
             self._out.release()
 
-    def _finish_run(self, status: str) -> JobError | None:
-        self._tracker.parent.attach(self.draft)
+    def _finish_run(self, status: str, files: Path | None = None) -> JobError | None:
+        self._tracker.parent.attach(files or self.draft)
         try:
             self._tracker.finish(status)
         except JobError as error:

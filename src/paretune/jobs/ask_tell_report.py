@@ -1,0 +1,73 @@
+"""The files and the MLflow run that are made of an AskTell's state."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from paretune.io.mappings import write_json
+from paretune.jobs.evaluations import write_so_far
+from paretune.jobs.what_was_run import what_was_asked
+from paretune.optimisers.ask_tell_state import State
+from paretune.report.cells import counted
+from paretune.report.evaluations import Evaluated, counts_table
+from paretune.tracking.location import Location
+from paretune.tracking.tracker import Tracker
+from paretune.workspace.folder import DIGESTS, OutFolder, digests_of
+from paretune.workspace.output import Output
+
+_COMMAND = "ask_tell"
+
+
+def _evaluated(file: Path, state: State) -> Evaluated:
+    problem, told = state.problem(), state.told()
+    problem.name = file.stem
+    return Evaluated(problem, told.rows(slice(0)), {1: told})
+
+
+def _write(file: Path, state: State, folder: Path, tracker: Tracker) -> str:
+    """Returns the finding."""
+    evaluated = _evaluated(file, state)
+    setup = what_was_asked(file, evaluated.problem, state.settings, state.seed)
+    failed = sum(one.values is None for one in state.evaluations)
+    finding = f"{file.name} has {counted(len(state.evaluations), 'evaluation')}"
+    finding += f", of which {failed} failed" * bool(failed)
+    finding += f", and waits for {len(state.pending)} more" * bool(state.pending)
+    output, player = Output(folder, tracker, setup=setup), state.settings["kind"]
+    return write_so_far(output, [evaluated], player, "Ask and tell", f"{finding}.", stopped=False)
+
+
+def publish(file: Path, state: State, out: Path) -> Path:
+    """The files take the place of an earlier report's. A folder with other files is refused."""
+    folder = OutFolder(out, {"command": _COMMAND, "file": file.name})
+    try:
+        _write(file, state, folder.draft, Tracker(Location.of(out), ""))  # which is never started
+        write_json(digests_of(folder.draft), folder.draft / DIGESTS)
+        folder.publish(complete=True)
+    finally:
+        folder.release()
+    return folder.path
+
+
+def track(
+    file: Path, state: State, scratch: Path, store: str | Path, name: str | None, tags: Mapping[str, Any]
+) -> str:
+    """Returns the id of the new run."""
+    tracker, evaluated = Tracker(Location.of(store), name or file.stem), _evaluated(file, state)
+    run = tracker.parent
+    shape = state.model_dump(include={"variables", "lower", "upper", "maximise", "seed"})
+    names = {"objectives": list(evaluated.problem.objective_names), "constraints": state.constraint_names}
+    run.describe(shape | names | {"optimiser": state.settings}, {**tags, "command": _COMMAND, "file": file})
+    counts = counts_table([evaluated]).drop(columns="problem").iloc[0].to_dict()
+    run.log({key.replace(" ", "_"): count for key, count in counts.items()} | {"pending": len(state.pending)})
+    for marks, shares in evaluated.growth():
+        for mark, share in zip(marks, shares, strict=True):
+            run.log({"hypervolume_share": share}, mark)
+    tracker.start()
+    try:
+        run.describe({}, {"mlflow.note.content": _write(file, state, scratch, tracker)})
+        run.attach(scratch)
+        tracker.finish("FINISHED")
+    except BaseException:
+        tracker.abandon()
+        raise
+    return tracker.run_id()
