@@ -143,4 +143,4 @@ def test_initial_evaluations_are_told_once_and_by_name():
         {"a": 1, "b": 0.5, "c": 0, "cost": 7, "mass": 3, "violation": 0}
     ]
     search.tell({"c": 0, "a": 1, "b": 0.5}, {"mass": 4, "cost": 7})
-    assert start(**keys).evaluations().mass.fillna(0).tolist() == [0, 4]
+    assert start(**keys).evaluations().mass.fillna(0).tolist() == [4, 0]

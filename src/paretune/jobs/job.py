@@ -81,9 +81,10 @@ class Job:
         logged |= runnable({key: logged[key] for key in _RUN_AGAIN if key in logged}, tuned)
         self._identity = job_identity(logged)
         self.output = self._open_output(logged)
-        self.runner = self._new_runner(Progress(self.command.replace("_", "-"), runs))
+        self.runner = self._new_runner(progress := Progress(self.command.replace("_", "-"), runs))
         counter = self.runner.true_evaluations
         counter.planned_runs, counter.is_dry = runs, self.config.dry_run
+        progress.aside = counter.progress
         files = list(self.resolver.inputs.files)
         self.output.setup = what_was_run(self.config, logged, self.resolver.problem_sets, files)
         self.output.failures = lambda: Failures.of(self.runner).sentence()

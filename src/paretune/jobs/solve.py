@@ -73,9 +73,11 @@ def _paid(evaluated: Sequence[Evaluated]) -> int:
 
 def _write_stopped(job: Job, player: str, cause: str) -> str:
     """Write what was evaluated so far, and return the finding. That is empty if there is nothing."""
-    if not (evaluated := evaluated_by(job.runner)):
+    counter = job.runner.true_evaluations
+    # Until they are counted, an earlier attempt has written more evaluations than this one has seen.
+    if not (counter.runs and (evaluated := evaluated_by(job.runner))):
         return ""
-    spent = f"{_paid(evaluated):,} of its {job.runner.true_evaluations.total:,} true evaluations"
+    spent = f"{_paid(evaluated):,} of its {counter.total:,} true evaluations"
     finding = f"This job was stopped {cause} after {spent}, so these results are not final."
     return write_so_far(job.output, evaluated, player, "Solve (stopped)", finding, stopped=True)
 

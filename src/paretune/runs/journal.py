@@ -3,11 +3,32 @@
 import numpy as np
 
 from paretune.core.arrays import Floats
+from paretune.core.errors import RunError
 from paretune.core.front import Evaluation
 from paretune.core.problem import Problem
-from paretune.runs.task import REMARK, Failure, Receiver, Result
+from paretune.runs.task import REMARK, Failure, Result
 
 _PARTS = ("initial", "paid")
+
+
+def evaluate_point(problem: Problem, point: Floats) -> Result:
+    """The task of one evaluation. This module is quick to import, which each worker must do."""
+    evaluation = problem.evaluate_batch(point)
+    _, (objectives,), (constraints,), (violation,), errors = evaluation
+    if errors:
+        raise RunError(errors[0])
+    if not evaluation.succeeded.all():
+        names = (*problem.objective_names, *problem.constraint_names)
+        values = zip(names, [*problem.as_shown(objectives), *constraints], strict=True)
+        raise RunError(
+            f"It gave {', '.join(f'{name}={one}' for name, one in values if not np.isfinite(one))}."
+        )
+    return {
+        "point": point,
+        "objectives": problem.as_shown(objectives),
+        "constraints": constraints,
+        "violation": violation,
+    }
 
 
 def has_succeeded(outcome: Result | Failure) -> bool:
@@ -50,11 +71,16 @@ class Journal:
     def begin_with(self, initial: Evaluation) -> None:
         self.initial = initial
 
-    def expect(self, point: Floats) -> Receiver:
-        """Give the point its place, and return the function that takes its outcome."""
-        place = len(self._points)
+    def expect(self, point: Floats) -> int:
+        """The place of a point that is asked for."""
         self._points.append(point)
-        return lambda outcome: self._outcomes.update({place: outcome})
+        return len(self._points) - 1
+
+    def note(self, place: int, outcome: Result | Failure) -> bool:
+        """False if that place has its outcome already."""
+        is_new = place not in self._outcomes
+        self._outcomes.setdefault(place, outcome)
+        return is_new
 
     def paid(self) -> Evaluation:
         """Without those that are still out."""

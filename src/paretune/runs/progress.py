@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from rich import progress
@@ -25,6 +26,7 @@ class Progress:
         )
         self._task = self._bar.add_task(title, total=total, left="")
         self._total = total
+        self.aside: Callable[[], str] = str  # more to say, such as the evaluations of a slow run
         self._start = self._last_line = time.monotonic()
         if not self._bar.disable:
             self._bar.start()
@@ -33,7 +35,8 @@ class Progress:
         """Stored runs take no time, so only executed ones set the pace."""
         now = time.monotonic()
         seconds = (now - self._start) / max(executed, 1) * max(self._total - done, 0)
-        left = f"about {timedelta(seconds=round(seconds))} left" if executed else "starting"
+        expected = f"about {timedelta(seconds=round(seconds))} left" * bool(executed)
+        left = ", ".join(filter(None, [self.aside(), expected])) or "starting"
         self._bar.update(self._task, completed=done, left=left)
         if self._bar.disable and self._total and now - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = now

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from paretune.core.digests import digest
 from paretune.core.errors import JobError, RunError
 from paretune.core.front import Evaluation
 from paretune.core.problem import Problem
-from paretune.runs.journal import Journal, evaluation_of, has_succeeded, journal_in, reason_of
+from paretune.runs.journal import Journal, evaluate_point, evaluation_of, has_succeeded, journal_in, reason_of
 from paretune.runs.reuse import StaleError, agree
 from paretune.runs.runner import Runner
 from paretune.runs.store import Entry, evaluation_key, pack, serialise
@@ -22,32 +23,13 @@ log = logging.getLogger(__name__)
 _choosing = threading.Lock()
 
 
-def _evaluate(problem: Problem, point: Floats) -> Result:
-    evaluation = problem.evaluate_batch(point)
-    _, (objectives,), (constraints,), (violation,), errors = evaluation
-    if errors:
-        raise RunError(errors[0])
-    if not evaluation.succeeded.all():
-        names = (*problem.objective_names, *problem.constraint_names)
-        values = zip(names, [*problem.as_shown(objectives), *constraints], strict=True)
-        raise RunError(
-            f"It gave {', '.join(f'{name}={one}' for name, one in values if not np.isfinite(one))}."
-        )
-    return {
-        "point": point,
-        "objectives": problem.as_shown(objectives),
-        "constraints": constraints,
-        "violation": violation,
-    }
-
-
 def _label(problem: Problem, point: Floats) -> str:
     return f"evaluation {digest(point.tolist())[:12]} of {problem.name}"
 
 
 def _task(problem: Problem, series: str, point: Floats, receiver: Receiver | None = None) -> Task:
     key, label = evaluation_key(series, point), _label(problem, point)
-    return Task(key, label, _evaluate, (problem, point), is_run=False, kept_as=series, receiver=receiver)
+    return Task(key, label, evaluate_point, (problem, point), is_run=False, kept_as=series, receiver=receiver)
 
 
 def _fitting(problem: Problem, series: str, runner: Runner) -> list[Result]:
@@ -141,7 +123,7 @@ class Replay:
         rows: list[tuple[Floats, Result | Failure]] = []
         for point in self._problem.variables.snapped(X.copy()) if self.series else ():
             if (stored := self._runner.store.get(evaluation_key(str(self.series), point))) is not None:
-                self.journal.expect(point)(stored)
+                self.journal.note(self.journal.expect(point), stored)
                 rows.append((point, stored))
         if len(rows) < len(X):
             raise RunError("An evaluation is not stored.")
@@ -183,35 +165,30 @@ class SavedEvaluations:
                 task(self._replay)
         return len(self._replay.journal)
 
-    def _receiver(self, point: Floats) -> Receiver:
-        note = self.journal.expect(point)
-
-        def receive(outcome: Result | Failure) -> None:
-            note(outcome)
-            if not has_succeeded(outcome):
-                self._runner.note_failure(_label(self.problem, point), reason_of(outcome), 1)
-                return
+    def _receive(self, place: int, series: str, point: Floats, outcome: Result | Failure) -> None:
+        if not self.journal.note(place, outcome):
+            return
+        self._runner.true_evaluations.arrived += 1
+        if not has_succeeded(outcome):
+            self._runner.note_failure(_label(self.problem, point), reason_of(outcome), 1)
+        if isinstance(outcome, Failure):
+            reason = pack(serialise({"reason": np.array(outcome.message)}))
+            self._failed.append(Entry(evaluation_key(series, point), series, reason))
+        elif has_succeeded(outcome):
             self._runner.has_evaluated = True
-            # Once a later evaluation is paid for, retrying a failed one would change the run and waste it.
-            if self._failed:
+            if self._failed:  # The problem works, so these were no outage. A retry could also change the run.
                 self._runner.store.put(self._failed)
                 self._failed = []
-
-        return receive
 
     def __call__(self, X: Floats) -> Evaluation:
         """A failed evaluation gives NaN."""
         problem, series, X = self.problem, self._series(), self.problem.variables.snapped(X.copy())
-        receivers = [self._receiver(point) for point in X]
-        tasks = [_task(problem, series, *one) for one in zip(X, receivers, strict=True)]
-        outcomes = self._runner.gather(tasks)
+        receivers = [partial(self._receive, self.journal.expect(point), series, point) for point in X]
+        outcomes = self._runner.gather(
+            [_task(problem, series, *one) for one in zip(X, receivers, strict=True)]
+        )
         for receive, outcome in zip(receivers, outcomes, strict=True):
             receive(outcome)  # The runner passes over a point that recurs in the batch, or has failed before.
-        self._failed += [
-            Entry(task.key, series, pack(serialise({"reason": np.array(outcome.message)})))
-            for task, outcome in zip(tasks, outcomes, strict=True)
-            if isinstance(outcome, Failure)
-        ]
         return evaluation_of(problem, list(zip(X, outcomes, strict=True)))
 
     def end(self, outcome: Result | Failure) -> None:
