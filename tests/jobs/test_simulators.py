@@ -153,7 +153,16 @@ def test_other_commands_count_their_true_evaluations(jobs, module):
     assert not Path("calls").exists()
 
 
+@pytest.fixture
+def ctrl_c():
+    """A process that was started in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="It needs POSIX signals.")
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize(
     ("deeds", "error", "cause", "status"),
     [
