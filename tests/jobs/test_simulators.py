@@ -195,6 +195,8 @@ def test_a_stopped_job_leaves_its_results_and_goes_on(solve, common_store, deeds
     ]
     with pytest.raises(InputError, match="was stopped"):
         paretune.audit("out", store=common_store)
+    with pytest.raises(InputError, match="has not finished"):
+        paretune.rank(results="out", store=common_store)
 
     solved = solve(name=cause)
     assert (solved.runs_executed, solved.runs_reused) == (1, 0)
@@ -236,9 +238,15 @@ def test_a_failed_run_keeps_its_designs_and_a_stored_run_its_evaluations(solve):
     )
 
 
-def test_a_simulator_that_mostly_fails_is_not_given_up(solve):
-    script(**{f"_{call}": "raise" for call in range(3, 47)})
-    assert len(solve(48).fronts) and summary_of("out")["evaluations_failed"] == 44
+def test_a_simulator_is_given_up_only_if_it_never_works_and_an_outage_is_not_stored(solve):
+    script(**{f"_{call}": "raise" for call in range(1, 78) if call != 33})
+    with pytest.raises(JobError, match="no mesh"):
+        solve(48)
+    assert solve.table("evaluations").status.tolist() == ["failed"] * 32
+    solve(48)
+    assert (
+        designs(solve.table("evaluations")) == calls()[32:] and summary_of("out")["evaluations_failed"] == 44
+    )
 
 
 def test_values_that_are_not_finite_count_as_failures_with_any_optimiser(solve):

@@ -63,6 +63,8 @@ def read_results(path: Path, note: Note, columns: Columns | None = None) -> Resu
         for name in (table.name, "digests.json", "frame.json", "indicators.csv")
     )
     if path.is_dir() and not is_of_job and (path / "digests.json").is_file():
+        if (path / "evaluations").is_dir():
+            raise InputError(f"{path} holds a search that has not finished, so it cannot be ranked.")
         raise InputError(
             f"{path} is the folder of a job without a fronts.csv. Give the results that it read."
         )

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
@@ -11,6 +11,9 @@ from paretune.core.errors import InputError
 from paretune.io.paths import expanded
 from paretune.optimisers import ask_tell
 from paretune.optimisers.ask_tell_state import State
+
+if TYPE_CHECKING:
+    from paretune.jobs.ask_tell_report import Snapshot
 
 
 class AskTell(ask_tell.AskTell):
@@ -41,7 +44,7 @@ class AskTell(ask_tell.AskTell):
         ['width', 'bends', 'cost', 'loss', 'violation']
     """
 
-    # What these two need is slow to import, and a process that only asks and tells does without it.
+    # What these need is slow to import, and a process that only asks and tells does without it.
 
     def report(self, out: str | Path | None = None) -> Path:
         """Write the page of `solve` for all that was told, with its tables. Returns the page's path.
@@ -53,7 +56,7 @@ class AskTell(ask_tell.AskTell):
 
         folder = expanded(out) if out else self.path.with_name(f"{self.path.stem}-report")
         with FileLock(self.path.with_name(f".{self.path.name}.report.lock")):
-            return publish(self.path, self._told_state(), folder) / "report.html"
+            return publish(self._snapshot(), folder) / "report.html"
 
     def log(
         self, store: str | Path = "mlruns", name: str | None = None, tags: Mapping[str, Any] | None = None
@@ -68,9 +71,11 @@ class AskTell(ask_tell.AskTell):
         from paretune.jobs.ask_tell_report import track
 
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            return track(self.path, self._told_state(), Path(scratch), store, name, tags or {})
+            return track(self._snapshot(), Path(scratch), store, name, tags or {})
 
-    def _told_state(self) -> State:
+    def _snapshot(self) -> "Snapshot":
+        from paretune.jobs.ask_tell_report import Snapshot
+
         if not (state := State.read(self.path)).evaluations:
             raise InputError(f"{self.path} has no evaluations yet. Tell it some first.")
-        return state
+        return Snapshot(self.path, state, self._front(state))

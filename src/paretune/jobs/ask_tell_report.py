@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import pandas as pd
+
+from paretune.core.front import Front
 from paretune.io.mappings import write_json
 from paretune.jobs.evaluations import write_so_far
 from paretune.jobs.what_was_run import what_was_asked
@@ -18,29 +21,46 @@ from paretune.workspace.output import Output
 _COMMAND = "ask_tell"
 
 
+class Snapshot(NamedTuple):
+    file: Path
+    state: State
+    front: pd.DataFrame  # as AskTell.front gives it
+
+
 def _evaluated(file: Path, state: State) -> Evaluated:
     problem, told = state.problem(), state.told()
     problem.name = file.stem
     return Evaluated(problem, told.rows(slice(0)), {1: told})
 
 
-def _write(file: Path, state: State, folder: Path, tracker: Tracker) -> str:
+def _write(snapshot: Snapshot, folder: Path, tracker: Tracker) -> str:
     """Returns the finding."""
-    evaluated = _evaluated(file, state)
-    setup = what_was_asked(file, evaluated.problem, state.settings, state.seed)
+    file, state, front = snapshot
+    problem, _, runs = evaluated = _evaluated(file, state)
+    best = runs[1].rows(front.index.to_numpy())
+    F = problem.as_shown(front[list(problem.objective_names)].to_numpy())
+    setup = what_was_asked(file, problem, state.settings, state.seed)
     failed = sum(one.values is None for one in state.evaluations)
     finding = f"{file.name} has {counted(len(state.evaluations), 'evaluation')}"
     finding += f", of which {failed} failed" * bool(failed)
     finding += f", and waits for {len(state.pending)} more" * bool(state.pending)
     output, player = Output(folder, tracker, setup=setup), state.settings["kind"]
-    return write_so_far(output, [evaluated], player, "Ask and tell", f"{finding}.", stopped=False)
+    return write_so_far(
+        output,
+        [evaluated],
+        {problem: {1: Front(F, best.X, best.G)}},
+        player,
+        "Ask and tell",
+        f"{finding}.",
+        stopped=False,
+    )
 
 
-def publish(file: Path, state: State, out: Path) -> Path:
+def publish(snapshot: Snapshot, out: Path) -> Path:
     """The files take the place of an earlier report's. A folder with other files is refused."""
-    folder = OutFolder(out, {"command": _COMMAND, "file": file.name})
+    folder = OutFolder(out, {"command": _COMMAND, "file": snapshot.file.name})
     try:
-        _write(file, state, folder.draft, Tracker(Location.of(out), ""))  # which is never started
+        _write(snapshot, folder.draft, Tracker(Location.of(out), ""))  # which is never started
         write_json(digests_of(folder.draft), folder.draft / DIGESTS)
         folder.publish(complete=True)
     finally:
@@ -49,9 +69,10 @@ def publish(file: Path, state: State, out: Path) -> Path:
 
 
 def track(
-    file: Path, state: State, scratch: Path, store: str | Path, name: str | None, tags: Mapping[str, Any]
+    snapshot: Snapshot, scratch: Path, store: str | Path, name: str | None, tags: Mapping[str, Any]
 ) -> str:
     """Returns the id of the new run."""
+    file, state, _ = snapshot
     tracker, evaluated = Tracker(Location.of(store), name or file.stem), _evaluated(file, state)
     run = tracker.parent
     shape = state.model_dump(include={"variables", "lower", "upper", "maximise", "seed"})
@@ -64,7 +85,7 @@ def track(
             run.log({"hypervolume_share": share}, mark)
     tracker.start()
     try:
-        run.describe({}, {"mlflow.note.content": _write(file, state, scratch, tracker)})
+        run.describe({}, {"mlflow.note.content": _write(snapshot, scratch, tracker)})
         run.attach(scratch)
         tracker.finish("FINISHED")
     except BaseException:

@@ -50,11 +50,17 @@ def write_evaluations(output: Output, evaluated: Sequence[Evaluated]) -> dict[st
 
 
 def write_so_far(
-    output: Output, evaluated: Sequence[Evaluated], player: str, title: str, finding: str, *, stopped: bool
+    output: Output,
+    evaluated: Sequence[Evaluated],
+    fronts: Fronts,
+    player: str,
+    title: str,
+    finding: str,
+    *,
+    stopped: bool,
 ) -> str:
     """The evaluations, their fronts, the designs on those and the page. Returns the whole finding."""
     write_evaluations(output, evaluated)
-    fronts: Fronts = {one.problem: {run: one.front(run) for run in one.runs} for one in evaluated}
     table = fronts_table(
         (problem, player, run, front) for problem, runs in fronts.items() for run, front in runs.items()
     )

@@ -79,7 +79,8 @@ def _write_stopped(job: Job, player: str, cause: str) -> str:
         return ""
     spent = f"{_paid(evaluated):,} of its {counter.total:,} true evaluations"
     finding = f"This job was stopped {cause} after {spent}, so these results are not final."
-    return write_so_far(job.output, evaluated, player, "Solve (stopped)", finding, stopped=True)
+    fronts = {one.problem: {run: one.front(run) for run in one.runs} for one in evaluated}
+    return write_so_far(job.output, evaluated, fronts, player, "Solve (stopped)", finding, stopped=True)
 
 
 def _add_failed_runs(fronts: Fronts, evaluated: Sequence[Evaluated]) -> str:

@@ -329,7 +329,9 @@ class AskTell:
 
     def front(self) -> pd.DataFrame:
         """The feasible, non-dominated rows of `evaluations`, without their status and reason."""
-        state = State.read(self.path)
+        return self._front(State.read(self.path))
+
+    def _front(self, state: State) -> pd.DataFrame:
         told = state.told()
         feasible = np.flatnonzero(told.violation <= 0)
         rows = Front.of(told.F[feasible], feasible).solutions

@@ -126,9 +126,8 @@ def _reasons_table(evaluated: Sequence[Evaluated]) -> pd.DataFrame:
 
 def evaluations_section(evaluated: Sequence[Evaluated]) -> Section:
     items: list[Item] = [Table("evaluation_counts", "How the evaluations ended.", counts_table(evaluated))]
-    items += [
-        _course(one, f"evaluations_{number}") for number, one in enumerate(evaluated[:PROBLEMS_DRAWN], 1)
-    ]
+    drawn = [one for one in evaluated if one.together()[2].succeeded.any()][:PROBLEMS_DRAWN]
+    items += [_course(one, f"evaluations_{number}") for number, one in enumerate(drawn, 1)]
     if len(failures := _reasons_table(evaluated)):
         items.append(Table("failure_reasons", "The most common reasons for a failure.", failures))
     text = (

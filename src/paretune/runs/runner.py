@@ -225,10 +225,6 @@ class Runner:
             self._done += task.is_run
             if isinstance(outcome, Failure):
                 self.failures[task.key] = task.label, Failure(outcome.message, int(bool(task.kept_as)))
-                # Before its first run ends, a job on a costly problem has only evaluations to show.
-                has_success = self._succeeded or self.has_evaluated
-                if len(self.failures) >= _FAILURES_BEFORE_STOP and not has_success:
-                    raise self._every_run_failed()
             else:
                 serialised = self._enter(task, outcome)
                 self._unsaved.append(Entry(task.key, task.kept_as, pack(serialised), self._job))
@@ -236,6 +232,10 @@ class Runner:
                     self._save()
             if task.receiver:
                 task.receiver(outcome)
+            # Before its first run ends, a job on a costly problem has only evaluations to show.
+            has_success = self._succeeded or self.has_evaluated or not isinstance(outcome, Failure)
+            if len(self.failures) >= _FAILURES_BEFORE_STOP and not has_success:
+                raise self._every_run_failed()
         return outcome
 
     def _save(self) -> None:

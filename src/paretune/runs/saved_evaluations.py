@@ -169,8 +169,6 @@ class SavedEvaluations:
         if not self.journal.note(place, outcome):
             return
         self._runner.true_evaluations.arrived += 1
-        if not has_succeeded(outcome):
-            self._runner.note_failure(_label(self.problem, point), reason_of(outcome), 1)
         if isinstance(outcome, Failure):
             reason = pack(serialise({"reason": np.array(outcome.message)}))
             self._failed.append(Entry(evaluation_key(series, point), series, reason))
@@ -179,6 +177,8 @@ class SavedEvaluations:
             if self._failed:  # The problem works, so these were no outage. A retry could also change the run.
                 self._runner.store.put(self._failed)
                 self._failed = []
+        else:  # It failed in an earlier job.
+            self._runner.note_failure(_label(self.problem, point), reason_of(outcome), 1)
 
     def __call__(self, X: Floats) -> Evaluation:
         """A failed evaluation gives NaN."""
