@@ -20,7 +20,7 @@ from tests.jobs.support import client_of, result_tables, summary_of
 
 # Call number n does what the file 'script.json' says under n.
 OWN = """
-import json, os, time
+import json, os, sqlite3, time
 import numpy as np
 import paretune
 
@@ -30,7 +30,11 @@ def tank(radius, metal):
     deed = json.load(open("script.json")).get(str(len(open("calls").readlines())))
     if deed == "raise":
         raise ValueError("no mesh, at all")
-    if isinstance(deed, int):
+    if isinstance(deed, int):  # a signal, once the job has taken in the earlier calls
+        store, name = open("place").read().splitlines()
+        query = f"SELECT count(*) FROM results WHERE kept_as LIKE '{name}-%'"
+        while sqlite3.connect(store).execute(query).fetchone()[0] < len(open("calls").readlines()) - 1:
+            time.sleep(0.02)
         os.kill(os.getppid(), deed)
     if deed not in (None, "nan"):
         time.sleep(60)
@@ -88,10 +92,11 @@ def best_of(table):
 
 
 @pytest.fixture
-def solve(jobs, module):
+def solve(jobs, module, common_store):
     module("own", OWN)
     script()
     name = uuid.uuid4().hex[:8]  # Tests share a store, whose evaluations go by the problem's name.
+    Path("place").write_text(f"{common_store / 'runs.db'}\n{name}")
     options = {"problem_options": {"name": name}, "workers": 1}
 
     def run(evaluations=12, **keys):
