@@ -6,6 +6,8 @@ from .core.problem import Problem as Problem
 from .core.variables import Variable as Variable
 from .core.variables import Variables as Variables
 from .indicators.indicator import Indicator as Indicator
+from .jobs.ablate import Ablated as Ablated
+from .jobs.ablate import ablate as ablate
 from .jobs.analyse import Analysis as Analysis
 from .jobs.analyse import analyse as analyse
 from .jobs.audit import Audited as Audited

@@ -51,13 +51,19 @@ def _command_lines(keys: Mapping[str, Key]) -> Iterator[str]:
     if "experiment" in keys:
         yield "defaults:"
         for name in (name for name in keys if name in (*GROUPS, "space")):
-            choice = "optional space: ${optimiser}" if name == "space" else f"{name}: {keys[name].default}"
+            choice = (
+                "optional space: ${optimiser}"
+                if name == "space"
+                else f"{name}: {keys[name].default or 'null'}"
+            )
             yield f"  - {choice} # {keys[name].description}"
         yield from ("  - _self_", f"  - experiment: null # {keys['experiment'].description}", "")
     for name, (default, description) in keys.items():
         if name in _NESTED:
             yield f"{name}: # {description}"
             yield from (f"  {line}" for line in _field_lines(_NESTED[name]))
+        elif name in GROUPS and default is None:
+            yield _line(name, {})  # Without a choice, Hydra would have no such key.
         elif name not in (*GROUPS, "experiment"):
             yield _line(name, default, description)
 

@@ -50,7 +50,7 @@ def _entries(command: str, chosen: dict[str, str]) -> list[str]:
             lines.append(line.replace(" # ", f" # {', '.join(choices(line.partition('s:')[0]))}; "))
         elif line.startswith("space:"):
             lines += groups.pop("space")
-        elif line not in ("defaults:", "  - _self_", ""):
+        elif line not in ("defaults:", "  - _self_", "optimiser: {}", ""):
             lines.append(line)
     return lines + [line for own in groups.values() for line in own]
 

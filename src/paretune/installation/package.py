@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parents[1] / "conf"
 GROUPS = ("optimiser", "tuner", "executor")  # the keys whose value has a `kind`
 COMMANDS = (
-    *("solve", "front", "rank", "tune", "compare", "set-size", "extract"),
+    *("solve", "front", "rank", "tune", "ablate", "compare", "set-size", "extract"),
     *("features", "landscape", "analyse", "predict"),
     *("audit", "store", "ui"),
 )

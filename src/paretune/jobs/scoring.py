@@ -36,6 +36,7 @@ from paretune.report.page import Report
 from paretune.report.progress import ProgressTables, progress_section
 
 _Indicator: TypeAlias = str | Mapping[str, Any] | Callable[..., Any] | Indicator
+Indicators: TypeAlias = _Indicator | Sequence[_Indicator]
 Optimisers: TypeAlias = File | Mapping[str, Any] | Callable[..., Any] | Optimiser
 
 
@@ -71,7 +72,7 @@ class ScoringConfig(JobConfig):
         key("for all of them, such as objectives, dimension, instance, lower, upper or maximise"),
     ] = field(default_factory=dict)
     indicators: Annotated[
-        _Indicator | Sequence[_Indicator],
+        Indicators,
         SkipValidation,
         key("or module:function or module:Class; each is one game"),
     ] = DEFAULT_ENSEMBLE

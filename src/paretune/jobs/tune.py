@@ -12,7 +12,8 @@ from paretune.rating.standings import Standings
 from paretune.report.ratings import settings_text
 from paretune.report.tuning import SearchTables, tune_report
 from paretune.tuning import history
-from paretune.tuning.importance import importance_table
+from paretune.tuning.dependence import dependence_curves, dependence_table
+from paretune.tuning.importance import SearchModel, importance_table
 from paretune.tuning.tuning import Tuning
 from paretune.workspace.outcome import Outcome
 
@@ -146,10 +147,13 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
     finding += tables.caveats
 
     importance = pd.DataFrame({"parameter": space.names, "importance": float("nan")})
+    curves = []
     with job.output.extra("importance.csv"):
-        job.output.table("importance", importance := importance_table(tuning.searches))
+        model = SearchModel(tuning.searches)
+        job.output.table("importance", importance := importance_table(tuning.searches, model))
+        job.output.table("dependence", dependence_table(curves := dependence_curves(model)))
     logarithmic = [parameter.name for parameter in space.parameters if parameter.log]
-    search = SearchTables(choice.history, choice.leaders, importance, best, logarithmic)
+    search = SearchTables(choice.history, choice.leaders, importance, best, logarithmic, curves)
     job.output.report(
         lambda: scoring.with_progress(
             tune_report(finding, standings.leaderboard, standings.pairs, rivals, tables, search)

@@ -48,6 +48,12 @@ def _chosen(standings: Standings) -> str:
     return next((name for name in above if standings.between(name, "default").win_share > 0.5), "default")
 
 
+def write_winner(target: Target, winner: Configuration, default: Configuration, folder: Path) -> None:
+    best = {"format": FORMAT_VERSION, "optimiser": target.optimiser.having(winner), "default": default}
+    folder.mkdir(parents=True, exist_ok=True)
+    write_yaml(runnable(plain(best), target.space.names), folder / "best.yaml")
+
+
 class Subject:
     """Making one checks the optimiser on all the problems, and its space on those that it is tuned on."""
 
@@ -112,6 +118,4 @@ class Subject:
         return Choice(winner, finalists, tried, leaders, spent, contest, standings)
 
     def write_best(self, winner: Configuration, folder: Path) -> None:
-        best = {"format": FORMAT_VERSION, "optimiser": self.settings(winner), "default": self.default}
-        folder.mkdir(parents=True, exist_ok=True)
-        write_yaml(runnable(plain(best), self.target.space.names), folder / "best.yaml")
+        write_winner(self.target, winner, self.default, folder)

@@ -16,14 +16,14 @@ FORMAT_VERSION = 2  # of best.yaml
 Fetch = Callable[[Any, str], Path]
 
 
-def _saved(path: Path) -> dict[str, Any]:
+def read_saved(path: Path) -> dict[str, Any]:
     content = read_mapping(path)
     check_format(path, content.get("format", FORMAT_VERSION), FORMAT_VERSION)
     return read_mapping(path, yaml_1_1=True) if content.get("format") == 1 else content
 
 
 def _saved_settings(path: Path) -> dict[str, Any]:
-    settings = _saved(path).get("optimiser")
+    settings = read_saved(path).get("optimiser")
     if not isinstance(settings, dict):
         raise InputError(
             f"{path} needs 'optimiser:' with its settings below, as in a tuning job's best.yaml."
@@ -38,10 +38,10 @@ def is_saved(given: Any) -> bool:
     return expanded(given).exists() or str(given).endswith((".yaml", ".yml")) or is_run_id(given)
 
 
-def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
+def optimiser_settings(given: Any, fetch: Fetch) -> dict[str, Any]:
     if isinstance(given, Mapping):
         changes = dict(given)
-        return _settings(changes.pop("kind", "moead"), fetch) | changes
+        return optimiser_settings(changes.pop("kind", "moead"), fetch) | changes
     if is_saved(given):
         return _saved_settings(fetch(given, "best.yaml"))
     if Optimiser.covers(given):
@@ -58,11 +58,11 @@ def _settings(given: Any, fetch: Fetch) -> dict[str, Any]:
 
 def create_optimiser(given: Any, fetch: Fetch) -> Optimiser:
     """From a name, a function, a pymoo class, a saved winner, or a mapping with such a `kind`."""
-    return Optimiser.create(_settings(given, fetch))
+    return Optimiser.create(optimiser_settings(given, fetch))
 
 
 def saved_default(path: Path) -> dict[str, Any]:
     """The settings of the default that a saved winner was tuned against."""
-    changes = _saved(path).get("default")
+    changes = read_saved(path).get("default")
     settings = _saved_settings(path)
     return with_parameters(settings, changes) if isinstance(changes, dict) else {"kind": settings["kind"]}

@@ -15,6 +15,7 @@ GREY = "#8A8A8A"
 SEQUENTIAL = "cividis"
 DIVERGING = "RdBu"
 WIDTH = 7.5  # inches
+NARROW = 4.2  # for a figure whose text can be read on a phone
 MOST_VECTOR_POINTS = 3000  # More are drawn as pixels, to keep the PDF small.
 
 # The counts of colours, markers and lines share no factor, so 56 series differ in colour or marker.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from paretune.report.contest import ContestTables, Settings, front_sections, tournament_sections
+from paretune.report.dependence import Curve, dependence_chart
 from paretune.report.page import Chart, Report, Section, dispensable
 from paretune.report.style import (
     COLOURS,
@@ -22,6 +23,9 @@ from paretune.report.style import (
 )
 
 _PARAMETERS_DRAWN = 12
+_NO_CURVES = (
+    "A model of these runs explains too little to say how the win share depends on any one parameter."
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class SearchTables:
     importance: pd.DataFrame
     best: Mapping[str, Any]
     logarithmic: Sequence[str]
+    curves: Sequence[Curve]
 
 
 @dispensable
@@ -114,5 +119,8 @@ def tune_report(
     search: SearchTables,
 ) -> Report:
     charts = [_progress_chart(search.leaders), _visits_chart(search), _importance_chart(search.importance)]
+    if search.curves:
+        charts.append(dependence_chart(search.curves, settings["default"], settings["tuned"]))
+    text = "" if search.curves else _NO_CURVES
     ratings = tournament_sections(leaderboard, pairs, settings, tables.wins)
-    return Report("Tuning", finding, [*ratings, Section("The search", "", charts), *front_sections(tables)])
+    return Report("Tuning", finding, [*ratings, Section("The search", text, charts), *front_sections(tables)])

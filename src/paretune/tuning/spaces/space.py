@@ -1,6 +1,6 @@
 """A space of configurations. Tuners see it as the unit cube, with one axis per parameter."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -57,6 +57,25 @@ class Space:
         """The configuration at the positions given, which are asked for only on active axes."""
         return self._assemble(lambda axis, others: self.parameters[axis].value_at(position_on(axis), others))
 
+    def with_values(self, values: Mapping[str, Any]) -> Configuration:
+        """The configuration whose active parameters have these values, or else a midpoint or first level."""
+
+        def value_of(axis: int, others: Configuration) -> Any:
+            parameter = self.parameters[axis]
+            if (value := values.get(parameter.name)) is None:
+                return parameter.value_at(0 if parameter.values else 0.5, others)
+            return {str(level): level for level in parameter.values or ()}.get(str(value), value)
+
+        return self._assemble(value_of)
+
+    def only(self, names: Collection[str]) -> "Space":
+        """The space of these parameters, which must not depend on the others."""
+        for name in (name for name in names if name not in self.names):
+            raise unknown("parameter of the space", name, self.names)
+        parameters = [parameter for parameter in self.parameters if parameter.name in names]
+        defaults = {name: value for name, value in self.defaults.items() if name in names}
+        return Space(parameters, [rule.text for rule in self._forbidden], defaults)
+
     def decode(self, point: Floats) -> Configuration:
         return self.choose(point.tolist().__getitem__)
 
@@ -95,17 +114,8 @@ class Space:
     def default(self, known: Mapping[str, Any]) -> tuple[Configuration, list[str]]:
         """The default configuration, and the parameters for which a midpoint or first level had to serve."""
         given = {name: value for name, value in {**known, **self.defaults}.items() if value is not None}
-        guessed = []
-
-        def value_of(axis: int, others: Configuration) -> Any:
-            parameter = self.parameters[axis]
-            if parameter.name in given:
-                levels = {str(level): level for level in parameter.values or ()}
-                return levels.get(str(given[parameter.name]), given[parameter.name])
-            guessed.append(parameter.name)
-            return parameter.value_at(0 if parameter.values else 0.5, others)
-
-        configuration = self._assemble(value_of)
+        configuration = self.with_values(given)
+        guessed = [name for name, value in configuration.items() if value is not None and name not in given]
         if not self.allows(configuration):
             raise InputError(
                 f"The default {configuration} is forbidden. Give an allowed one in space.defaults."
