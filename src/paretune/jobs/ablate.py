@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -163,7 +163,8 @@ def ablate(job: Job, config: AblateConfig) -> Ablated:
     log.info(
         "The winner has %s. Ablating takes at most %s runs.%s", counted(count, "change"), f"{most:,}", remark
     )
-    referee = scoring.open(most, target.space.names, optimiser=given, **keys)
+    job.config = replace(config, **keys)  # The log says what was run, so that an audit finds its own copies.
+    referee = scoring.open(most, target.space.names, optimiser=given)
 
     def meet(entrants: dict[str, Configuration], runs: int, purpose: str) -> Contest:
         players = [target.player(name, parameters) for name, parameters in entrants.items()]

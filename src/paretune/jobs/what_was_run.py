@@ -121,7 +121,7 @@ def what_was_run(
         name: given[name]
         for name, key in keys_of(type(config)).items()
         if name not in _LABELS | JobConfig.__dataclass_fields__
-        and given.get(name) not in (None, plain(key.default))
+        and given.get(name) not in (None, {}, plain(key.default))
     }
     lines = {
         "Command": f"paretune {given['command'].replace('_', '-')}, version {version('paretune')}",

@@ -71,15 +71,16 @@ def ablation_finding(table: pd.DataFrame, verdict: str, enough: int) -> str:
         f"Most of the gain comes from {few}: {changes}. That gives {_figure(cut, 'gain')} of it, and "
         f"best.yaml holds this simpler configuration. It wins {_figure(cut, 'win_share')} of its games "
         f"against the default, and {_figure(cut, 'win_share_vs_winner')} against the whole winner."
-    )
+    ) + " So the other changes still help." * (cut["win_share_vs_winner_high"] < 0.5)
 
 
 def ablation_overview(table: pd.DataFrame) -> pd.DataFrame:
     """The table as people read it, with each interval in brackets."""
     headings = {"step_gain": "adds", "gain": "gain so far", "win_share": "win share"}
     rows = [
-        {"step": row["step"], "change": _change(row), "from": cell_text(row["default"])}
+        {"step": row["step"], "change": _change(row)}
         | {heading: _figure(row, name) for name, heading in headings.items() if pd.notna(row[name])}
+        | {"default": cell_text(row["default"])}
         for row in table.to_dict("records")
     ]
     return pd.DataFrame(rows)

@@ -43,7 +43,7 @@ def _levels(panel: Any, curve: Curve, marks: dict[str, Any]) -> tuple[Any, dict[
     panel.set_xticks(range(len(levels)), labels, **turned)
     panel.set_xlim(-0.5, len(levels) - 0.5)
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(tried))
-    beside = {"default": -0.33, "winner": 0.33}  # They may share a level.
+    beside = {"default": -0.12, "winner": 0.12}  # They may share a level.
     places = {who: levels.index(str(value)) + beside[who] for who, value in marks.items()}
     return jitter + [levels.index(str(value)) for value in tried], places
 

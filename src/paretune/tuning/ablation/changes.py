@@ -30,17 +30,23 @@ class Changes:
         accepts: Callable[[Configuration], bool] = lambda _: True,
     ) -> None:
         self.space, self.default, self.winner, self._accepts = space, default, winner, accepts
-        self._start = {
-            name: value
-            for values in (winner, usual, default)
-            for name, value in values.items()
-            if value is not None
-        }
-        self.names = [name for name in space.names if winner[name] not in (None, self._start.get(name))]
+        usual = {p.name: p.level_like(usual.get(p.name)) for p in space.parameters}
+        self._usual = {name: usual[name] if value is None else value for name, value in default.items()}
+        self._start = {name: winner[name] if value is None else value for name, value in self._usual.items()}
+        self.names = [name for name in space.names if winner[name] not in (None, self._start[name])]
         self._tolerated = self._broken_bounds(default) | self._broken_bounds(winner)
 
     def after(self, made: Made) -> Configuration:
         return self.space.with_values(self._start | {name: self.winner[name] for name in made})
+
+    def along_with(self, move: Move, made: Made) -> Configuration:
+        """The other parameters to which a move gives values that are not their usual ones."""
+        before, now = self.after(made), self.after(made.union(move))
+        return {
+            name: value
+            for name, value in now.items()
+            if name in move[1:] or (name != move[0] and value not in (None, before[name], self._usual[name]))
+        }
 
     def _broken_bounds(self, configuration: Configuration) -> set[tuple[str, int]]:
         """Only those that depend on other parameters, as a default may lie outside a fixed range."""

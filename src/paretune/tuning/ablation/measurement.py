@@ -44,7 +44,8 @@ def _cells(name: str, interval: Interval) -> dict[str, float]:
 def measure(changes: Changes, path: Path, meet: Meet, runs: int) -> Measurement:
     """Play every configuration of the path on common new seeds."""
     steps = range(len(path.moves) + 1)
-    along = [changes.after(frozenset().union(*path.moves[:step])) for step in steps]
+    made = [frozenset().union(*path.moves[:step]) for step in steps]
+    along = list(map(changes.after, made))
     names = ["default", *(f"step {step}" for step in steps[1:])]
     contest = meet(dict(zip(names, along, strict=True)), runs, "measurement")
     scores = path.scale.scores(contest)
@@ -57,11 +58,9 @@ def measure(changes: Changes, path: Path, meet: Meet, runs: int) -> Measurement:
         )
 
     rows: list[dict[str, Any]] = []
-    for step, (name, *_) in enumerate(path.moves, 1):
-        before, now = along[step - 1], along[step]
-        others = (
-            f"{key}={value}" for key, value in now.items() if key != name and value not in (None, before[key])
-        )
+    for step, move in enumerate(path.moves, 1):
+        name, before, now = move[0], along[step - 1], along[step]
+        others = (f"{key}={value}" for key, value in changes.along_with(move, made[step - 1]).items())
         rows.append(
             {"step": step, "parameter": name, "value": now[name], "default": before[name]}
             | {"along_with": ", ".join(others), "raced": step <= path.raced}

@@ -30,13 +30,14 @@ def _rounds(candidates: int, problems: int, runs: int) -> Iterator[tuple[int, in
 
 def most_runs(changes: int, problems: int, runs: int) -> int:
     """Of a walk and the measurement of its path."""
+    if changes < 2:
+        return 4 * changes * problems * runs
     races = sum(
         (candidates + 1) * more
-        for left in range(2, changes + 1)
+        for left in range(1, changes + 1)
         for candidates, more in _rounds(left, problems, runs)
     )
-    stages = 3 if changes > 1 else 2  # the checks, the measurement, and each change undone
-    return problems * (races + stages * (changes + 1) * runs) if changes else 0
+    return problems * (races + 3 * (changes + 1) * runs)  # the checks, each change undone, the measurement
 
 
 class Walk:
@@ -104,15 +105,17 @@ class Walk:
     def path(self, keep: float) -> Path:
         """`keep` is the share of the gain that counts as enough."""
         made: Made = frozenset()
+        if len(self._changes.names) == 1:
+            return Path(self._changes.moves(made), 1, 1, self._scale)
         taken: list[Move] = []
         raced = enough = None
         while moves := self._changes.moves(made):
-            move = moves[0] if len(moves) == 1 else None
+            move = None
             if raced is None:
                 gain, left = self._check(made, len(taken))
                 if taken and not enough and gain.mean() >= keep * (gain + left).mean() - 1e-9:
                     enough = len(taken)
-                move = move or self._best(made, moves, len(taken) + 1, has_gain_left=is_positive(left))
+                move = self._best(made, moves, len(taken) + 1, has_gain_left=is_positive(left))
                 raced = None if move else len(taken)
             taken.append(move or max(moves, key=self._merit))
             made = made.union(taken[-1])

@@ -67,6 +67,14 @@ class Parameter(Variable):
         low, high = (bound.value(others) for bound in self._bounds)
         return (math.ceil(low), math.floor(high)) if self.type == "integer" else (float(low), float(high))
 
+    def level_like(self, value: Any) -> Any:
+        """The level that is written like this value, as irace's are text. Any other value stays."""
+        return (
+            {str(level): level for level in self.values or ()}.get(str(value), value)
+            if value is not None
+            else None
+        )
+
     def value_at(self, position: float, others: Mapping[str, Any]) -> Any:
         if self.values:
             return self.values[min(int(position * len(self.values)), len(self.values) - 1)]

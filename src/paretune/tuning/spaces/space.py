@@ -64,7 +64,7 @@ class Space:
             parameter = self.parameters[axis]
             if (value := values.get(parameter.name)) is None:
                 return parameter.value_at(0 if parameter.values else 0.5, others)
-            return {str(level): level for level in parameter.values or ()}.get(str(value), value)
+            return parameter.level_like(value)
 
         return self._assemble(value_of)
 
