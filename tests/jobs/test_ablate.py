@@ -22,6 +22,15 @@ def made_up(problem, evaluations, seed, major="off", minor=1, idle=1, shift=0):
     miss = shift - (major == "on") - 0.4 * (major == "on" and minor == 2)
     return np.c_[share, 1 - share] + miss + np.random.default_rng(seed).random() / 50
 """
+EARLY = """
+import numpy as np
+
+def best_first(problem, evaluations, seed, turn=0):
+    best = np.c_[np.linspace(0, 1, 4), np.zeros((4, 29))]
+    for points in (best, np.ones((4, 30)))[:: 1 if turn else -1]:
+        values = problem.evaluate(points)[0]
+    return values
+"""
 QUICK = {"runs": 4, "budget": 12, "evaluations": 1, "tuner": {"kind": "random", "population": 4}}
 
 
@@ -101,14 +110,15 @@ def test_a_program_keeps_its_switches_and_an_edit_is_pointed_out(tune, ablate, j
         ablate("simple")
 
 
-def test_the_tunings_rules_hold_and_a_repeat_takes_stored_runs(jobs, ablate):
-    space = {"population": [8, 12], "crossover": [0.9, 1.0]}
-    rules = {"anytime": True, "checkpoints": [150], "archive": True, "front_size": 3}
-    jobs.tune("zdt1", **QUICK | {"evaluations": 300}, space=space, **rules, out="tuned")
-    first = result_tables(ablate("tuned", out="simple").out)
-    assert pd.read_csv("simple/indicators.csv").points.max() == 3
-    again = ablate("tuned", out="simple", workers=2)
-    assert again.runs_executed == 0 and result_tables(again.out) == first
+def test_the_tunings_rules_hold_and_a_repeat_takes_stored_runs(module, jobs, ablate):
+    module("early", EARLY)
+    rules = {"anytime": True, "checkpoints": [4], "archive": True, "front_size": 2, "evaluations": 8}
+    jobs.tune("zdt1", **QUICK | rules, optimiser="early:best_first", space={"turn": [1, 1]}, out="tuned")
+    first = ablate("tuned", out="simple", indicators="epsilon")
+    assert first.ablation.win_share.tolist() == [0.75]  # It wins at the checkpoint, and draws at the end.
+    assert set(pd.read_csv("simple/indicators.csv").points) == {2}
+    tables, again = result_tables("simple"), ablate("tuned", out="simple", indicators="epsilon", reuse=True)
+    assert again.runs_executed == 0 and result_tables("simple") == tables
 
 
 def test_a_winner_that_is_the_default_takes_no_runs(module, tune, ablate):

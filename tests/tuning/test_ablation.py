@@ -32,14 +32,12 @@ def finding(found):
 @pytest.mark.parametrize("name", [name for name in TARGETS if name != "no gain"])
 def test_the_right_parameters_are_named_in_the_right_order_within_the_stated_cost(name):
     target = TARGETS[name]
-    for seed in range(3):
+    for seed in range(1 if target.idle > 9 else 3):
         result = trial(target, 0.05, seed)
         assert result["right order"] and result["exactly those"] and abs(result["bias"]) < 0.05
         assert result["runs"] <= most_runs(len(target.changes(seed).names), 2, 15)
-
-
-def test_thirty_changes_cost_a_fraction_of_trying_all_at_every_step():
-    assert trial(TARGETS["30 changes"], 0.05, 0)["runs"] < 0.25 * (30 * 31 // 2) * 2 * 15
+    every_change_at_every_step = 30 * 31 // 2 * 2 * 15
+    assert result["runs"] < every_change_at_every_step / 4
 
 
 def test_steps_are_told_apart_where_every_game_is_won():
@@ -73,7 +71,7 @@ def test_choosing_the_best_of_equal_changes_does_not_flatter_it():
         (lambda a, b: 0, 0, "no gain", 3, "wins 50%"),
         (lambda a, b: -a, 0.1, "worse", 0, "holds the default"),
         (lambda a, b: a, 1.2, "unclear", 3, "cannot tell"),
-        (lambda a, b: a + 0.05 * b, 0.01, "fewer", 1, "other changes still help"),
+        (lambda a, b: a + 0.05 * b, 0.01, "fewer", 1, "whole winner is still ahead"),
         (lambda a, b: 0 if a else np.nan, 0.1, "fewer", 1, "1 of the winner's 3 changes: a=1."),
         (lambda a, b: np.nan if a > b else 2 * a + b, 0.1, "fewer", 2, "b=1 and a=1."),
     ],

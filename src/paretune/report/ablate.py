@@ -71,7 +71,7 @@ def ablation_finding(table: pd.DataFrame, verdict: str, enough: int) -> str:
         f"Most of the gain comes from {few}: {changes}. That gives {_figure(cut, 'gain')} of it, and "
         f"best.yaml holds this simpler configuration. It wins {_figure(cut, 'win_share')} of its games "
         f"against the default, and {_figure(cut, 'win_share_vs_winner')} against the whole winner."
-    ) + " So the other changes still help." * (cut["win_share_vs_winner_high"] < 0.5)
+    ) + " So the whole winner is still ahead." * (cut["win_share_vs_winner_high"] < 0.5)
 
 
 def ablation_overview(table: pd.DataFrame) -> pd.DataFrame:
