@@ -151,8 +151,7 @@ def test_the_intervals_are_those_of_scipy_and_cover_the_truth():
     sample = rng.normal(1, 1, (1, 9))
     assert mean_of(sample)[1:] == pytest.approx(stats.ttest_1samp(sample[0], 0).confidence_interval())
     for won in (0, 17, 20):
-        error = np.sqrt(won * (20 - won) / 20**3)
-        assert share_of(won / 20, error, 20)[1:] == pytest.approx(stats.binomtest(won, 20).proportion_ci())
+        assert share_of(won / 20, 20)[1:] == pytest.approx(stats.binomtest(won, 20).proportion_ci())
     default, part, whole = rng.normal(0, [[0.1], [0.5]], (3, 1000, 2, 8)) + np.reshape(
         [0, 0.6, 1], (3, 1, 1, 1)
     )

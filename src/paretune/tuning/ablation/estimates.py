@@ -53,10 +53,12 @@ def ratio_of(part: Floats, whole: Floats) -> Interval:
     return Interval(part.mean() / whole.mean(), (b - reach) / a, (b + reach) / a)
 
 
-def share_of(share: float, error: float, runs: int) -> Interval:
-    """A win share with an interval within 0 to 1, which has a width even at 1 (Korn and Graubard 1998)."""
-    games = share * (1 - share) / error**2 if error > _ROUNDING else runs
-    won, lost = share * games, (1 - share) * games
+def share_of(share: float, runs: int) -> Interval:
+    """A win share with Clopper and Pearson's interval, which has a width even where every game is won.
+
+    A run's games are not independent, so they count as one trial. That errs on the wide side.
+    """
+    won, lost = share * runs, (1 - share) * runs
     low = betaincinv(won, lost + 1, LEVEL / 2) if won > 0 else 0.0
     high = betaincinv(won + 1, lost, 1 - LEVEL / 2) if lost > 0 else 1.0
     return Interval(share, float(low), float(high))

@@ -54,7 +54,7 @@ def measure(changes: Changes, path: Path, meet: Meet, runs: int) -> Measurement:
     def share(player: str, opponent: str) -> Interval:
         is_itself = player == opponent
         return (
-            Interval(0.5, 0.5, 0.5) if is_itself else share_of(*contest.share(player, opponent), whole.size)
+            Interval(0.5, 0.5, 0.5) if is_itself else share_of(contest.share(player, opponent)[0], whole.size)
         )
 
     rows: list[dict[str, Any]] = []
