@@ -113,16 +113,16 @@ def trial(target: MadeUp, noise: float, seed: int) -> dict[str, Any]:
         "exactly those": set(found.table.parameter[found.table.kept]) == set("".join(target.order)),
         "no gain": found.verdict in ("no gain", "worse"),
         "covered": float(cut.gain_low <= truth <= cut.gain_high) if is_interval else np.nan,
-        "bias": cut.gain - truth,
+        "bias": cut.gain - truth if target.order else np.nan,
         "runs": arena.runs,
     }
 
 
-def main(repeats: int = 200) -> None:
+def main(repeats: int = 100) -> None:
     rows = {
         (name, noise): pd.DataFrame(map(partial(trial, target, noise), range(repeats))).mean()
         for name, target in TARGETS.items()
-        for noise in (0.1, 0.3)
+        for noise in (0.1, 0.4)
     }
     print(pd.DataFrame(rows).T.round(3).to_string())
 
