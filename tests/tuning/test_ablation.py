@@ -7,7 +7,8 @@ from scipy import stats
 
 from benchmarks.studies.ablation import TARGETS, Arena, MadeUp, ablated, trial
 from paretune.optimisers.optimiser import Optimiser
-from paretune.report.ablate import ablation_finding
+from paretune.report.ablate import ablate_report, ablation_finding
+from paretune.report.page import write_report
 from paretune.tuning.ablation.changes import Changes
 from paretune.tuning.ablation.estimates import mean_of, ratio_of, share_of
 from paretune.tuning.ablation.scores import scaled
@@ -157,3 +158,14 @@ def test_the_intervals_are_those_of_scipy_and_cover_the_truth():
     )
     intervals = np.array(list(map(ratio_of, part - default, whole - default)))
     assert ((intervals[:, 1] < 0.6) & (intervals[:, 2] > 0.6)).mean() == pytest.approx(0.95, abs=0.02)
+
+
+def test_a_long_path_with_awkward_names_is_drawn():
+    names = {f"p{number}": ["<b>$x", "$\\frac_"] for number in range(17)}
+    changes = changes_of(names, dict.fromkeys(names, "<b>$x"), dict.fromkeys(names, "$\\frac_"))
+    found = ablated(changes, Arena(lambda c: c["p9"] != "<b>$x", 0.01, 0, problems=1), runs=4)
+    report = ablate_report(finding(found), found.table)
+    write_report(report, Path())
+    labels = [label.get_text() for label in report.sections[0].items[0].figure.axes[0].get_yticklabels()]
+    assert (labels[1], labels[-1]) == ("p9\n<b>$x → $\\frac_", "the other 3")
+    assert "<b>$x" not in Path("report.html").read_text(encoding="utf-8")

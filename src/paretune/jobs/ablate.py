@@ -106,7 +106,7 @@ def _changes(
 
     def accepts(configuration: Configuration) -> bool:
         try:
-            check_players([optimiser.having(configuration)], problems, evaluations)
+            optimiser.having(configuration).check(problems[0], evaluations)
         except InputError:
             return False
         return True

@@ -50,7 +50,7 @@ def ablation_finding(table: pd.DataFrame, verdict: str, enough: int) -> str:
     if verdict == "no gain":
         return (
             f"These runs show no gain to explain. The winner {won}, and its indicators are not shown to be "
-            "better. More runs may show a small gain. best.yaml holds the winner unchanged."
+            "better. More runs may show one. best.yaml holds the winner unchanged."
         )
     if verdict == "unclear":
         return (
