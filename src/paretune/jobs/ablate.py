@@ -136,9 +136,10 @@ def ablate(job: Job, config: AblateConfig) -> Ablated:
 
     Examples:
         >>> from paretune import tune
-        >>> tuned = tune("zdt1", 500, 4, space={"population": [10, 20]}, tuner="random", budget=30)
+        >>> poor, space = {"mutation": 0, "crossover": 0}, {"crossover": [0.8, 1.0]}
+        >>> tuned = tune("zdt1", 2000, 4, optimiser=poor, space=space, tuner="random", budget=30)
         >>> ablate(tuned).ablation.parameter.tolist()
-        ['population']
+        ['crossover']
     """
     assert not isinstance(config.tuned, Outcome) and isinstance(config.optimiser, Mapping | None)
     tuning = FinishedTuning(job.resolver, config.tuned)

@@ -121,6 +121,6 @@ def tune_report(
     charts = [_progress_chart(search.leaders), _visits_chart(search), _importance_chart(search.importance)]
     if search.curves:
         charts.append(dependence_chart(search.curves, settings["default"], settings["tuned"]))
-    text = "" if search.curves else _NO_CURVES
+    text = "" if search.curves or search.importance.importance.isna().all() else _NO_CURVES
     ratings = tournament_sections(leaderboard, pairs, settings, tables.wins)
     return Report("Tuning", finding, [*ratings, Section("The search", text, charts), *front_sections(tables)])
