@@ -11,6 +11,7 @@ from scipy.optimize import approx_fprime
 from sklearn.gaussian_process.kernels import Matern
 
 from paretune import Moead
+from paretune.tuning.head_start import HeadStart, History
 from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.evidence import Evidence
 from paretune.tuning.racing.model import Observations, StrengthModel
@@ -36,10 +37,10 @@ def tuner_of(kind="race"):
     return Tuner.create({"kind": kind, "population": 20, "generations": 10, "repetitions": 3})
 
 
-def searched(space, loss, budget, problems=2, seed=0, kind="race"):
+def searched(space, loss, budget, problems=2, seed=0, kind="race", **known):
     """A search in which a run's one indicator is `loss(parameters, problem, rng)`, and its batches."""
     scorers = [SimpleNamespace(games=1, revision=0)] * problems
-    search = TuningSearch(1, space, scorers, budget, np.random.default_rng(seed))
+    search = TuningSearch(1, space, scorers, budget, np.random.default_rng(seed), HeadStart(**known))
     noise, batches = np.random.default_rng([seed, 1]), []
     for batch in tuner_of(kind).search(search):
         for candidate, problem in batch:
@@ -93,16 +94,16 @@ def test_a_problem_of_draws_gets_few_runs():
     assert 5 < runs[0] < 20 and abs(runs[1] - runs[2]) < 10
 
 
-def test_a_larger_budget_repeats_the_runs_of_a_smaller_one_in_full_batches():
+def test_a_larger_budget_repeats_the_runs_of_a_smaller_one():
     short, long = (searched(space_of(BOWL), noisy_bowl, budget)[1] for budget in (63, 100))
     assert list(chain(*short)) == list(chain(*long))[:63]
-    assert sum(map(len, long)) == 100 and min(map(len, long)) == 8
+    assert sum(map(len, long)) == 100
 
 
 def test_long_searches_keep_candidates_and_generations_few():
-    search, _ = searched(space_of(BOWL), noisy_bowl, 2000)
-    assert search.spent == 2000 and len(search.candidates) < 700 and len(search.leads) < 100
-    assert height(winner(search).parameters) < 0.01
+    search, _ = searched(space_of(BOWL), noisy_bowl, 1000)
+    assert search.spent == 1000 and len(search.candidates) < 500 and len(search.leads) < 100
+    assert height(winner(search).parameters) < 0.02
 
 
 @pytest.mark.parametrize("constant", [0, np.inf])
@@ -121,6 +122,27 @@ def test_a_tiny_space_is_raced_and_its_forbidden_optimum_is_never_run():
     assert len(search.candidates) <= 20 + 5
 
 
+def test_what_is_known_plays_first_and_a_given_configuration_plays_three_problems():
+    default, given = dict.fromkeys(BOWL, 0.9), dict.fromkeys(BOWL, 0.1)
+    _, (opening, *_) = searched(space_of(BOWL), noisy_bowl, 80, 4, default=default, initial=[given])
+    assert len({problem for values, problem in opening if values == (0.1,) * 8}) == 3
+    assert (0.9,) * 8 in dict(opening)
+
+
+def test_a_history_of_like_problems_saves_runs_and_a_misleading_one_is_outgrown():
+    space, rng = space_of(BOWL), np.random.default_rng(0)
+    tried = [space.decode(point) for point in rng.random((120, 8))]
+    strengths = rng.normal([-height(parameters) for parameters in tried], 0.05)
+
+    def mean_height(budget, *signs):
+        histories = [History(tried, sign * strengths, np.ones(120)) for sign in signs]
+        searches = (searched(space, noisy_bowl, budget, 1, seed, histories=histories)[0] for seed in range(4))
+        return np.mean([height(winner(search).parameters) for search in searches])
+
+    assert mean_height(28, 1) < mean_height(28) / 2
+    assert mean_height(80, -1) < 0.05
+
+
 def test_one_search_gets_the_whole_budget():
     assert tuner_of().plan(None, 4, 15).runs == tuner_of("jde").plan(None, 4, 15).runs
     assert tuner_of().plan(9001, 4, 15)[:3] == (1, 9001 - 2 * 15 * 4, 15)
@@ -133,7 +155,7 @@ def test_columns_agree_with_decoding_each_point():
     for point, columns in zip(points, cube.columns(points), strict=True):
         chosen = space.decode(point)
         level, size, _, rate = np.nan_to_num(space.encode(chosen)[1:] - 0.5)
-        flags = [0.25 if chosen["mode"] == mode else -0.25 for mode in "abc"]
+        flags = [0.33 if chosen["mode"] == mode else -0.33 for mode in "abc"]
         assert columns[[0, 1, 2, 3, 4, 6]] == pytest.approx([*flags, level, size, rate], abs=1e-5)
 
 

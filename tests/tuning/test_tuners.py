@@ -1,5 +1,7 @@
 """The contract of every tuner, on a noisy target whose best configuration is known."""
 
+import itertools
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from paretune.runs.progress import Progress
 from paretune.runs.runner import Runner
 from paretune.runs.store import RunStore
 from paretune.tuning import history
+from paretune.tuning.head_start import HeadStart
 from paretune.tuning.importance import importance_table
 from paretune.tuning.spaces.choice import create_space
 from paretune.tuning.tuners.jde import Genes, trial_genes
@@ -59,15 +62,15 @@ def tuner_of(kind, **plan):
     return Tuner.create({"kind": kind, "population": 10, "generations": 3, "repetitions": 2} | plan)
 
 
-def tuned(kind, budget, workers=1, seed=0):
-    optimiser, tuner = create_optimiser(target, None), tuner_of(kind, repetitions=1)
+def tuned(kind, budget, workers=1, seed=0, initial=(), function=target):
+    optimiser, tuner = create_optimiser(function, None), tuner_of(kind, repetitions=1)
     problems = [Instance("p"), Instance("q")]
     runner = Runner(
         RunStore(Path("store")), lambda: LocalPool(workers), workers, Progress("", 0), reuse=False
     )
     with closing(runner):
         referee = Referee(problems, create_ensemble(["igd_plus", "epsilon"]), {}, runner)
-        goal = Target(optimiser, create_space(SPACE, optimiser, Path), 1)
+        goal = Target(optimiser, create_space(SPACE, optimiser, Path), 1, HeadStart(initial=initial))
         tuning = Tuning(goal, problems, tuner, tuner.plan(budget, 2, 5), referee, seed)
         tuning.search()
     assert not [failure for _, failure in runner.failures.values() if "broken" not in failure.message]
@@ -102,6 +105,31 @@ def test_only_a_budget_below_one_population_is_refused(kind):
     with pytest.raises(InputError, match="at least 20"):
         tuner_of(kind).plan(19, 2, 5)
     assert tuner_of(kind).plan(None, 2, 5).runs == 2 * (10 * 4 * 2) + 3 * 5 * 2
+
+
+@pytest.mark.parametrize("kind", choices("tuner"))
+def test_a_tuner_returns_the_optimum_if_it_is_given_and_does_not_count_it_as_random(kind):
+    optimum = {"rate": 0.3, "size": 10, "mode": "rich", "depth": 2}
+    tuning, _ = tuned(kind, 26, initial=[optimum])
+    assert list(tuning.finalists().values()) == [optimum]
+    assert optimum not in [candidate.parameters for candidate in history.panel_of(tuning.searches)]
+
+
+_started, _went_on = itertools.count(1), threading.Event()
+
+
+def with_one_slow_run(problem, evaluations, seed, rate, size, mode, depth=None):
+    """The 18th run ends only once the 22nd has begun, which is after two more looks at the evidence."""
+    if (number := next(_started)) == 22:
+        _went_on.set()
+    assert number != 18 or _went_on.wait(20)
+    return target(problem, evaluations, seed, rate, size, mode, depth)
+
+
+def test_race_goes_on_proposing_while_a_slow_run_is_out_and_makes_the_same_search():
+    slow, usual = tuned("race", 50, 8, function=with_one_slow_run), tuned("race", 50)
+    assert history.history_table(slow[0].searches).equals(history.history_table(usual[0].searches))
+    assert slow[1].executed == slow[1].asked
 
 
 def test_jde_drops_repetitions_before_generations():

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import optuna
 
+from paretune.tuning.head_start import HeadStart
 from paretune.tuning.search import TuningSearch
 from paretune.tuning.tuners.tuner import Tuner
 
@@ -17,24 +18,29 @@ HERE = Path(__file__).parent
 PLAN = {"population": 20, "generations": 10, "repetitions": 1}
 
 
-def own(kind, arena, budgets, seed):
+def searched(kind, arena, budget, seed, histories=()):
     """A tuner of the product, which sees only the games among its own runs."""
-    problems, recommended = arena.problems, {}
-    scorers, tuner = [arena.scorers[p] for p in problems], Tuner.create({"kind": kind, **PLAN})
-    played = {}
-    for budget in budgets:  # The last batch is cut to the budget, so each is replayed from the same runs.
-        search = TuningSearch(1, arena.space, scorers, budget, np.random.default_rng([seed, 1]))
-        for batch in tuner.search(search):
-            for candidate, at in batch:
-                purpose = (problems[at], kind, seed, candidate.number, len(candidate.played[at]))
-                key = (*purpose, *candidate.parameters.values())
-                if key not in played:
-                    played[key] = arena.play(candidate.parameters, *purpose)
-                candidate.played[at].append(played[key])
-            search.spent += len(batch)
-        assert search.spent <= budget
-        recommended[budget] = search.leads[-1].candidate.parameters
-    return recommended
+    problems, tuner = arena.problems, Tuner.create({"kind": kind, **PLAN})
+    start = HeadStart(arena.default, [] if kind == "race" else [arena.default], histories)
+    scorers, rng = [arena.scorers[p] for p in problems], np.random.default_rng([seed, 1])
+    search = TuningSearch(1, arena.space, scorers, budget, rng, start)
+    for batch in tuner.search(search):
+        for candidate, at in batch:
+            whose, turn = 0 if tuner.common_seeds else candidate.number, len(candidate.played[at])
+            candidate.played[at].append(
+                arena.play(candidate.parameters, problems[at], kind, seed, whose, turn)
+            )
+        search.spent += len(batch)
+    return search
+
+
+def own(kind, arena, budgets, seed, histories=()):
+    """A smaller budget makes the same runs, so one search serves for all."""
+    search = searched(kind, arena, max(budgets), seed, histories)
+    return {
+        budget: [lead for lead in search.leads if lead.runs_spent <= budget][-1].candidate.parameters
+        for budget in budgets
+    }
 
 
 def _suggest(trial, space):

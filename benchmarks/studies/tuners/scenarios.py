@@ -57,7 +57,7 @@ DEVELOPMENT = {
     ),
     "dev_real": Scenario("moead_real", 1000, 400, "zdt2 zdt6 dtlz3 wfg7", "dtlz4 wfg9 wfg3", 2),
     "dev_design": Scenario("moea", 1000, 800, "zdt2 zdt6 dtlz4 wfg7", "dtlz3 wfg9 wfg3"),
-    "dev_orders": Scenario("moea", 1000, 800, "system45 system80 system120 system150", "system60 system100"),
+    "dev_orders": Scenario("moea", 1000, 800, "site15 site25 site35", "site20 site30"),
 }
 
 

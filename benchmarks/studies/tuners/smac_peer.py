@@ -18,7 +18,7 @@ def space_of(parameters, seed):
     space = ConfigurationSpace(seed=seed)
     for p in parameters:
         if p["values"]:
-            default = None if p["default"] is None else str(p["default"])
+            default = str(p["values"][0] if p["default"] is None else p["default"])
             space.add(Categorical(p["name"], list(map(str, p["values"])), default=default))
         else:
             kind, number = (Integer, int) if p["type"] == "integer" else (Float, float)
@@ -44,7 +44,12 @@ def main(parameters, budgets, seed, *problems):
             instance_features={p: [float(p == other) for other in problems] for p in problems},
             seed=int(seed),
         )
-        smac = AlgorithmConfigurationFacade(scenario, lambda config, instance, seed: 0, logging_level=False)
+        model = AlgorithmConfigurationFacade.get_model(scenario)
+        # The same trees, without the time that it takes to clear memory for a million leaves each.
+        model._rf_opts |= {"max_leaf_nodes": 2 * max(budgets), "n_jobs": 1}
+        smac = AlgorithmConfigurationFacade(
+            scenario, lambda config, instance, seed: 0, model=model, logging_level=False
+        )
         for spent in range(1, max(budgets) + 1):
             trial = smac.ask()
             say("run", trial.instance, trial.seed, configuration=trial.config)

@@ -37,7 +37,7 @@ class PygmoMoead(Optimiser):
     limit: int = 2
 
     def run(self, problem, evaluations, seed):
-        import pygmo  # noqa: PLC0415
+        import pygmo
 
         number, size, seed = int(problem.name[-1]), len(problem.lower), seed % 2**32
         theirs = pygmo.zdt(number, size) if "zdt" in problem.name else pygmo.dtlz(number, size, 2)
@@ -89,12 +89,28 @@ def _flow_shop(jobs, rng):
     return ends
 
 
+def _assignment(size, rng):
+    """Two flows between facilities, each times the distance between their places."""
+    places, flows = rng.random((size, 1, 2)), rng.random((2, size, size)) ** 8
+    distances = np.linalg.norm(places - places.swapaxes(0, 1), axis=2)
+
+    def costs(order):
+        one = other = 0.0
+        for left in range(size):
+            for right in range(left):
+                one += flows[0, left, right] * distances[order[left], order[right]]
+                other += flows[1, left, right] * distances[order[left], order[right]]
+        return one, other
+
+    return costs
+
+
 def problem_named(name):
-    """`tour30`, `shop30` and `system30` are generated with that size. Real vectors have 10 variables."""
+    """Those named like `tour30` are generated with that size. Real vectors have 10 variables."""
     kind = name.rstrip("0123456789")
     if kind == "system":
         return OrderProblem(generate_system(int(name[6:]), seed=1), name)
-    if maker := {"tour": _tour, "shop": _flow_shop}.get(kind):
+    if maker := {"tour": _tour, "shop": _flow_shop, "site": _assignment}.get(kind):
         size = int(name[4:])
         function = numba.njit(maker(size, np.random.default_rng(size)))
         return make_problem(function, name=name, variables={"order": {"type": "permutation", "size": size}})
@@ -104,7 +120,7 @@ def problem_named(name):
 
 def reference_front(problem):
     """The Pareto front, or for a generated problem the best of some long runs."""
-    if not problem.name.startswith(("tour", "shop", "system")):
+    if not problem.name.startswith(("tour", "shop", "site", "system")):
         return problem.known_front().front.objectives
     optimisers = Moead(order_mutation="insertion"), Optimiser.create({"kind": "nsga2"})
     fronts = [o.run(problem, LONG_RUN, seed).objectives for o in optimisers for seed in range(LONG_RUNS)]

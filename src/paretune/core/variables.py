@@ -108,7 +108,7 @@ class Variable(Settings):
             return np.array(self.values, None if kinds in ({int}, {float}) else object)[numbers.astype(int)]
         return numbers.astype({"real": float, "binary": bool}.get(self.type, int))
 
-    def _number(self, value: Any) -> float:
+    def number_of(self, value: Any) -> float:
         """A table may have turned the level '007' into 7. That will do, if no other level could be meant."""
         if not self.values:
             return float({"true": 1, "false": 0}.get(str(value).lower(), value))
@@ -128,7 +128,7 @@ class Variable(Settings):
         for cell in cells:
             try:
                 items = [cell] if not self.size else cell.split() if isinstance(cell, str) else cell
-                rows.append(np.reshape([self._number(item) for item in items], self.size or 1))
+                rows.append(np.reshape([self.number_of(item) for item in items], self.size or 1))
             except (TypeError, ValueError):
                 levels = f" It must be just one of {self.values[:20]}." if self.values else ""
                 raise InputError(f"{self.name} cannot be {cell!r}.{levels}") from None

@@ -4,7 +4,6 @@ import inspect
 import tempfile
 from collections.abc import Callable
 from contextvars import ContextVar
-from datetime import timedelta
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast, get_args
@@ -15,8 +14,9 @@ from paretune.core.digests import digest
 from paretune.core.errors import InputError, JobError
 from paretune.io.paths import expanded
 from paretune.jobs.config import AConfig, Config, JobConfig, checked, compose, keys_of
+from paretune.jobs.estimate import estimate
 from paretune.jobs.job import Job
-from paretune.runs.dry_run import FIRST_RUN_SECONDS, DryRunEnd
+from paretune.runs.dry_run import DryRunEnd
 from paretune.workspace.outcome import Outcome
 
 Keys = ParamSpec("Keys")
@@ -26,25 +26,6 @@ AnOutcome = TypeVar("AnOutcome", bound=Outcome)
 # An audit repeats a job in its own way.
 new_job: ContextVar[Callable[..., Job]] = ContextVar("new_job", default=Job)
 CONFIGS: dict[str, type[Config]] = {}  # of the commands that were imported
-
-
-def _estimate(job: Job, seconds_per_run: float | None) -> Outcome:
-    runs, stored = max(job.planned_runs, job.runner.reused), job.runner.reused
-    seconds = None if seconds_per_run is None else seconds_per_run * (runs - stored) / job.workers
-    if seconds is None:
-        expected = f"unknown, as a run has costly evaluations or takes over {FIRST_RUN_SECONDS} s"
-    else:
-        expected = f"about {timedelta(seconds=round(seconds))} on {job.workers} workers, plus start-up"
-    finding = f"Runs: {runs}, with {stored} stored already. The expected time is {expected}."
-    counted = job.runner.true_evaluations
-    return Outcome(
-        finding=f"{counted.sentence()} {finding}".strip(),
-        runs=runs,
-        runs_stored=stored,
-        seconds=seconds,
-        true_evaluations=counted.total,
-        true_evaluations_stored=counted.stored,
-    )
 
 
 def _tables_as_files(config: JobConfig) -> None:
@@ -66,7 +47,7 @@ def _carry_out(job: Job, work: Callable[[], Outcome]) -> Outcome:
         job.finish(outcome)
     except DryRunEnd as end:
         job.runner.close()
-        return _estimate(job, end.seconds_per_run)
+        return estimate(job, end.seconds_per_run)
     except BaseException as error:
         job.abort(error)
         if isinstance(error, OSError):

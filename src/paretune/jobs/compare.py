@@ -18,7 +18,7 @@ from paretune.jobs.job import Job
 from paretune.jobs.lineup import players_of
 from paretune.jobs.ranking import Ranked, RankingKeys, check_against, write_ranking
 from paretune.jobs.scoring import Optimisers, Scoring, ScoringConfig, check_players
-from paretune.jobs.tuning_setup import SearchKeys, training_and_tests, tuner_of
+from paretune.jobs.tuning_setup import SearchKeys, note_parallelism, training_and_tests, tuner_of
 from paretune.jobs.tuning_subject import Choice, Subject
 from paretune.rating.standings import Standings, check_size
 from paretune.report.cells import listed
@@ -139,6 +139,10 @@ def compare(job: Job, config: CompareConfig) -> Compared:
         ['moead default', 'moead tuned', 'nsga2 default', 'nsga2 tuned']
     """
     (players, spaces), tuner = _players_and_spaces(config.players, job), tuner_of(job, config, config.runs)
+    if tuner.initial:
+        raise InputError(
+            "compare takes no tuner.initial, as every player must start with the same knowledge."
+        )
     if not config.test_problems:
         raise InputError("compare needs test_problems: others than the problems, which are tuned on.")
     problems, tests = training_and_tests(
@@ -153,6 +157,7 @@ def compare(job: Job, config: CompareConfig) -> Compared:
     check_against(against, names)
     check_size(len(names), len(names) * config.runs)
     plan = tuner.plan(config.budget, len(problems), config.runs)
+    note_parallelism(job, tuner, [plan])
     optimisers = [
         *(one.target.optimiser for one in subjects.values()),
         *(one.optimiser for one in untuned.values()),

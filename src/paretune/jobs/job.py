@@ -56,6 +56,7 @@ class Job:
         self.scratch = scratch  # a folder that goes when the job ends
         self.workers = config.workers or cpu_count()
         self.planned_runs = 0
+        self.runs_at_once: list[int] = []  # at even steps through a search; other jobs ask for all at once
         self.executor = Executor.create(config.executor)
         self._sweep = sweep = current_sweep.get()
         name = f"{config.name or command.replace('_', '-')} {sweep.varied if sweep else ''}".strip()

@@ -8,7 +8,7 @@ import pandas as pd
 from paretune.core.settings import key
 from paretune.jobs.command import job_command
 from paretune.jobs.job import Job
-from paretune.jobs.tuning_setup import Setup, TuneConfig
+from paretune.jobs.tuning_setup import Setup, TuneConfig, note_parallelism
 from paretune.jobs.tuning_subject import Choice
 from paretune.rating.contest import Contest
 from paretune.rating.standings import Standings, check_size
@@ -97,9 +97,8 @@ def set_size(job: Job, config: SetSizeConfig) -> SetSizes:
     scoring, named = setup.scoring, {problem.name: problem for problem in setup.problems}
     sets = problem_sets(list(named), config.orders, config.subsets, job.config.seed)
     check_size(len(sets) + 1, (len(sets) + 1) * config.runs)
-    plans = {
-        name: setup.tuner.plan(config.budget, len(members), config.runs) for name, members in sets.items()
-    }
+    plans = {name: setup.plan(config, len(members)) for name, members in sets.items()}
+    note_parallelism(job, setup.tuner, list(plans.values()))
     closing_runs = (len(sets) + 1) * config.runs * len(scoring.problems)
     referee = setup.open(sum(plan.runs for plan in plans.values()) + closing_runs)
 

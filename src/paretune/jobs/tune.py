@@ -7,7 +7,7 @@ import pandas as pd
 
 from paretune.jobs.command import job_command
 from paretune.jobs.job import Job
-from paretune.jobs.tuning_setup import Setup, TuneConfig
+from paretune.jobs.tuning_setup import Setup, TuneConfig, note_parallelism
 from paretune.rating.standings import Standings
 from paretune.report.ratings import settings_text
 from paretune.report.tuning import SearchTables, tune_report
@@ -99,7 +99,8 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
     """
     setup = Setup(job, config)
     scoring, space = setup.scoring, setup.target.space
-    plan = setup.tuner.plan(config.budget, len(setup.problems), config.runs)
+    plan = setup.plan(config, len(setup.problems))
+    note_parallelism(job, setup.tuner, [plan])
     closing_runs = 2 * config.runs * len(scoring.problems)
     tuning = Tuning(
         setup.target, setup.problems, setup.tuner, plan, setup.open(plan.runs + closing_runs), job.config.seed

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import SkipValidation
 
 from paretune.core.errors import InputError
@@ -17,7 +18,9 @@ from paretune.optimisers.optimiser import Optimiser
 from paretune.problems.catalogue import name_apart
 from paretune.rating.referee import Referee
 from paretune.rating.standings import check_size
-from paretune.tuning.tuners.tuner import Tuner
+from paretune.tuning.tuners.tuner import Plan, Tuner
+
+_STAGES = 100  # of a search, at which its parallelism is sampled
 
 
 class SpaceKeys(Settings):
@@ -72,14 +75,39 @@ def training_and_tests(
     return problems, tests
 
 
+def note_parallelism(job: Job, tuner: Tuner, plans: Sequence[Plan]) -> None:
+    """Tell the job how many runs its searches have out at once. A user's tuner may not say."""
+    if tuner.is_built_in() or type(tuner).runs_at_once is not Tuner.runs_at_once:
+        job.runs_at_once = [
+            plan.repetitions * min(tuner.runs_at_once(int(spent), plan.problems), plan.runs_each)
+            for plan in plans
+            for spent in np.linspace(0, plan.runs_each, _STAGES, endpoint=False)
+        ]
+
+
 class Setup(Subject):
     """A job with one subject. Making one checks all the keys."""
 
     def __init__(self, job: Job, config: TuneConfig) -> None:
         self._given, self.tuner = job.resolver.optimiser(config.optimiser), tuner_of(job, config, config.runs)
         self.problems, self.tests = training_and_tests(job, config, config.test_problems, [self._given])
-        super().__init__(job, self._given, config.space, self.problems, self.tests, config.evaluations)
+        super().__init__(
+            job, self._given, config.space, self.problems, self.tests, config.evaluations, self.tuner.initial
+        )
         self.scoring = Scoring(job, config, self.problems + self.tests, optimisers=[self.target.optimiser])
+
+    def plan(self, config: TuneConfig, problems: int) -> Plan:
+        """The tuner's plan for so many problems. It must have room for all of `tuner.initial`."""
+        plan, given = (
+            self.tuner.plan(config.budget, problems, config.runs),
+            len(self.target.head_start.initial),
+        )
+        if given >= (room := min(self.tuner.population, plan.runs_each // problems)) and given:
+            raise InputError(
+                f"tuner.initial has {given} configurations, and the search has room for {room - 1}. "
+                f"Give fewer, or raise {'tuner.population' if room == self.tuner.population else 'budget'}."
+            )
+        return plan
 
     def open(self, runs: int) -> Referee:
         """Start the job."""

@@ -13,6 +13,7 @@ from paretune.core.problem import Problem
 from paretune.io.mappings import write_yaml
 from paretune.io.secrets import runnable
 from paretune.io.tables import write_table
+from paretune.jobs.initial import head_start
 from paretune.jobs.job import Job
 from paretune.jobs.scoring import check_players
 from paretune.optimisers.choice import FORMAT_VERSION
@@ -65,6 +66,7 @@ class Subject:
         problems: Sequence[Problem],
         tests: Sequence[Problem],
         evaluations: int,
+        initial: Sequence[Any] = (),
     ) -> None:
         self._problems, space = problems, create_space(space, optimiser, job.resolver.file, problems)
         self.default, self.guessed = space.default(optimiser.own_defaults())
@@ -72,7 +74,9 @@ class Subject:
         optimiser = optimiser.declaring(switches).having(self.default)
         check_players([optimiser], [*problems, *tests], evaluations)
         check_space(space, optimiser, problems, evaluations)
-        self.target = Target(optimiser, space, evaluations)
+        usual = {name: v for name, v in (optimiser.own_defaults() | space.defaults).items() if v is not None}
+        known = head_start(initial, job.resolver, space, usual)
+        self.target = Target(optimiser, space, evaluations, known)
 
     def in_words(self, parameters: Configuration) -> str:
         """To follow "The winner"."""

@@ -15,7 +15,7 @@ from paretune.indicators.scorer import Played, Scorer
 from paretune.optimisers.loop import NOTHING_TO_ARCHIVE
 from paretune.rating.contest import Contest
 from paretune.rating.rules import Rules, no_progress
-from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts
+from paretune.runs.optimiser_runs import Player, Run, fronts_of, known_fronts, start_ahead
 from paretune.runs.runner import Runner
 
 
@@ -67,6 +67,11 @@ class Referee:
         for name, batch in batches.items():
             self.scorers[name].admit(batch, min_growth)
         return [Played(self.scorers[name], front) for name, front in fronts]
+
+    def start(self, runs: Sequence[Run]) -> None:
+        """Begin runs that `play` will be asked for later, without `progress`."""
+        recording = self.rules.recording(False)
+        start_ahead([run._replace(recording=recording) for run in runs], self.runner)
 
     def play(self, runs: Sequence[Run], min_growth: float = 0, *, progress: bool = False) -> list[Played]:
         """Runs have checkpoints if their `progress` or their games need them. Only last fronts set frames."""

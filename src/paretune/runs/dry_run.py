@@ -1,6 +1,7 @@
 """A runner for dry runs. It replays what is stored, and stops at the first runs that are not."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from statistics import mean
 
@@ -22,6 +23,9 @@ class DryRunEnd(Exception):
 class DryRunner(Runner):
     def _check(self, task: Task, stored: Result) -> None:
         """Nothing is built on them."""
+
+    def start(self, tasks: Sequence[Task]) -> None:
+        """Nothing is run ahead."""
 
     def _execute(self, tasks: list[Task]) -> dict[str, Result | Failure]:
         runs = [task for task in tasks if task.is_run]

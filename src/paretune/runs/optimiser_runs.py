@@ -173,6 +173,14 @@ def front_in(result: Result) -> Front:
     return Front(*(result[part] for part in Front._fields))
 
 
+def start_ahead(runs: Sequence[Run], runner: Runner) -> None:
+    """Begin runs whose fronts will be asked for later."""
+    tasks = [run_task(run, runner) for run in runs]
+    if not runner.true_evaluations.is_dry:
+        runner.true_evaluations.count(tasks)
+    runner.start(tasks)
+
+
 def fronts_of(runs: Sequence[Run], runner: Runner) -> list[tuple[Front | None, list[Floats] | None]]:
     """Each run's front, or None if it failed, with any that it had at its checkpoints."""
     tasks = [run_task(run, runner) for run in runs]

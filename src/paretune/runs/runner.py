@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from paretune.core.errors import JobError
+from paretune.runs.ahead import Ahead
 from paretune.runs.executors.executor import Pool
 from paretune.runs.executors.local import LocalPool
 from paretune.runs.progress import Progress
@@ -74,18 +75,27 @@ class Runner:
         self._open_pool, self._progress = open_pool, progress
         self._pools: dict[bool, Pool] = {}
         self._unsaved: list[Entry] = []
+        self._ahead = Ahead()
         self._started = self._saved = time.monotonic()
         self._done = self._succeeded = 0
         self._turn = threading.RLock()
         self._closed = False
         self._error: JobError | None = None
 
+    def start(self, tasks: Sequence[Task]) -> None:
+        """Begin tasks that `gather` will be asked for later, so that no worker waits for a slow one."""
+        for task in tasks:
+            if task not in self._ahead and task.key not in self.failures and self._look_up(task) is None:
+                self._ahead.add(task, self._submit(task))
+
     def gather(self, tasks: Sequence[Task]) -> list[Result | Failure]:
         """The outcome of each task, in the order given."""
         distinct: dict[str, Task] = {}
         for task in tasks:
             distinct.setdefault(task.key, task)
-        outcomes = {key: self._recall(task) for key, task in distinct.items()}
+        outcomes = {
+            key: None if task in self._ahead else self._recall(task) for key, task in distinct.items()
+        }
         missing = [task for key, task in distinct.items() if outcomes[key] is None]
         runs = sum(task.is_run for task in tasks)
         self._done += runs - sum(task.is_run for task in missing)
@@ -200,9 +210,12 @@ class Runner:
         outcomes: dict[str, Result | Failure] = {}
         futures = []
         try:
-            for task in tasks:
-                futures.append(self._submit(task))
-                futures[-1].add_done_callback(partial(lambda *done: finished.put(done), task))
+            for asked in tasks:
+                task, future = (
+                    self._ahead.take(asked) if asked in self._ahead else (asked, self._submit(asked))
+                )
+                futures.append(future)
+                future.add_done_callback(partial(lambda *done: finished.put(done), task))
             while len(outcomes) < len(tasks):
                 self._check_time(tasks[0])
                 with suppress(queue.Empty):
@@ -240,6 +253,8 @@ class Runner:
 
     def _save(self) -> None:
         with self._turn:
+            for task, result in self._ahead.new_results():
+                self._unsaved.append(Entry(task.key, task.kept_as, pack(serialise(result)), self._job))
             if self._unsaved:
                 with self.ending_the_job():
                     self._check_files()
@@ -256,6 +271,8 @@ class Runner:
         pace = (now - self._started) / self.executed if self.executed else 0
         if self._deadline and task.is_run and now + pace * self._runs_after_deadline > self._deadline:
             self.stopped_after = self.asked
+            self._save()
+            self._ahead.cancel()
             raise OutOfTimeError("The job reached its time_limit. Repeat the command to go on from here.")
 
     def close(self) -> None:

@@ -21,9 +21,9 @@ def with_parameters(table: pd.DataFrame, configurations: Sequence[Configuration]
 
 def panel_of(searches: Sequence[TuningSearch]) -> list[Candidate]:
     """Random configurations from the start. Unlike a population, they make a standard that stays put."""
-    return [c for search in searches for c in search.candidates if c.generation == 0 and c.runs_spent][
-        :_PANEL_SIZE
-    ]
+    first = [c for search in searches for c in search.candidates if c.generation == 0 and c.runs_spent]
+    drawn = [candidate for candidate in first if not candidate.is_given]
+    return (drawn if 2 * len(drawn) >= len(first) else first)[:_PANEL_SIZE]
 
 
 def panel_shares(search: TuningSearch, candidates: Sequence[Candidate], panel: Sequence[Candidate]) -> Floats:

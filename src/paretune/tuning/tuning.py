@@ -1,5 +1,6 @@
 """A whole tuning: the repetitions in step with each other, and then the choice among their winners."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,7 +18,8 @@ from paretune.rating.contest import Contest
 from paretune.rating.referee import Referee
 from paretune.runs.optimiser_runs import Player, Run
 from paretune.runs.runner import OutOfTimeError
-from paretune.tuning.search import Candidate, Request, TuningSearch
+from paretune.tuning.head_start import HeadStart
+from paretune.tuning.search import Request, TuningSearch
 from paretune.tuning.spaces.space import Configuration, Space
 from paretune.tuning.tuners.tuner import Plan, Tuner
 
@@ -29,6 +31,7 @@ class Target:
     optimiser: Optimiser
     space: Space
     evaluations: int
+    head_start: HeadStart = field(default_factory=HeadStart)
     _identities: dict[int, tuple[str, Any]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -68,33 +71,46 @@ class Tuning:
                 scorers,
                 self.plan.runs_each,
                 np.random.default_rng([self.seed, number]),
+                self.target.head_start,
             )
             for number in range(1, self.plan.repetitions + 1)
         ]
+        self._turns: Counter[Request] = Counter()
+        self._planned: dict[TuningSearch, list[tuple[Request, Run]]] = defaultdict(list)  # not yet played
+
+    def _run(self, search: TuningSearch, request: Request, player: Player) -> Run:
+        (candidate, index), self._turns[request] = request, self._turns[request] + 1
+        whose, problem = 0 if self.tuner.common_seeds else candidate.number, self.problems[index]
+        seed = derive_seed(self.seed, "search", search.number, whose, problem.name, self._turns[request])
+        return Run(player, problem, self.target.evaluations, seed)
+
+    def _plan(self, search: TuningSearch, requests: list[Request]) -> list[Run]:
+        """Add the requests that are new to the search's planned ones, and return their runs."""
+        planned, name = self._planned[search], self.tuner.label()
+        if search.spent + len(requests) > search.budget:
+            raise JobError(f"The tuner {name} asked for more runs than its budget. See search.affordable().")
+        if requests[: len(planned)] != [request for request, _ in planned]:
+            raise JobError(f"The tuner {name} did not keep to the requests that it had put in search.ahead.")
+        new = requests[len(planned) :]
+        players = {
+            one: self.target.player(f"{self.prefix}candidate {search.number}.{one.number}", one.parameters)
+            for one in dict.fromkeys(candidate for candidate, _ in new)
+        }
+        runs = [self._run(search, request, players[request[0]]) for request in new]
+        planned += zip(new, runs, strict=True)
+        return runs
 
     def _play(self, batches: dict[TuningSearch, list[Request]]) -> None:
-        players: dict[Candidate, Player] = {}
-        asked: dict[Request, int] = {}
-        runs = []
-        for search, requests in batches.items():
-            if search.spent + len(requests) > search.budget:
-                raise JobError(
-                    f"The tuner {self.tuner.label()} asked for more runs than its budget. "
-                    "See search.affordable()."
-                )
-            for candidate, index in requests:
-                if candidate not in players:
-                    name = f"{self.prefix}candidate {search.number}.{candidate.number}"
-                    players[candidate] = self.target.player(name, candidate.parameters)
-                turn = asked[candidate, index] = (
-                    asked.get((candidate, index), len(candidate.played[index])) + 1
-                )
-                problem = self.problems[index]
-                seed = derive_seed(self.seed, "search", search.number, candidate.number, problem.name, turn)
-                runs.append(Run(players[candidate], problem, self.target.evaluations, seed))
+        new = [
+            run for search, batch in batches.items() for run in self._plan(search, [*batch, *search.ahead])
+        ]
+        if any(search.ahead for search in batches):
+            self.referee.start(new)
+        runs = [run for search, batch in batches.items() for _, run in self._planned[search][: len(batch)]]
         outcomes = iter(self.referee.play(runs, self.tuner.reference_growth))
         for search, requests in batches.items():
             search.spent += len(requests)
+            del self._planned[search][: len(requests)]
             for (candidate, index), played in zip(requests, outcomes, strict=False):
                 if played.front:  # The solutions are in the store, and would fill the memory here.
                     played.front = Front(played.front.objectives, np.empty(0), np.empty(0))

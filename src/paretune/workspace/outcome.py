@@ -18,6 +18,7 @@ class Outcome:
         run_id: Its MLflow run.
         runs_executed, runs_reused: The runs that it made, and those that it took from the store.
         runs, runs_stored, seconds: What a dry run expects.
+        usable_workers: The most workers that it could keep busy.
         true_evaluations, true_evaluations_stored: The most evaluations of your own problems that it expects,
             and how many of those are free.
     """
@@ -32,6 +33,7 @@ class Outcome:
     runs_reused: int = 0
     runs: int | None = field(default=None, repr=False)
     runs_stored: int | None = field(default=None, repr=False)
+    usable_workers: int | None = field(default=None, repr=False)
     true_evaluations: int | None = field(default=None, repr=False)
     true_evaluations_stored: int | None = field(default=None, repr=False)
     seconds: float | None = field(default=None, repr=False)

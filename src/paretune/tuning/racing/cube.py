@@ -11,6 +11,7 @@ from paretune.tuning.spaces.space import Space
 _MOST_STEPS = 100  # An integer with more values is as good as a real.
 _REMEMBERED = 4096
 _LEAST_AXES_MOVED = 1.5  # on average
+_FLAG = 0.33  # Two categories are as far apart as the ends of a range, nearly.
 _NEW_CATEGORY = 0.4  # the chance that a move along a categorical axis draws its level again
 
 
@@ -26,21 +27,34 @@ def _steps(parameter: Parameter) -> list[float]:
 
 
 class Cube:
+    promises = False  # whether its last column is an earlier estimate of strength
+
     def __init__(self, space: Space) -> None:
         self.space, parameters = space, space.parameters
         self._steps = {axis: np.array(steps) for axis, p in enumerate(parameters) if (steps := _steps(p))}
         self._is_categorical = np.array([p.type == "categorical" for p in parameters])
         widths = [len(p.values or ()) if p.type == "categorical" else 1 for p in parameters]
-        self.axes = np.repeat(np.arange(len(space)), widths)  # the axis behind each of the model's columns
+        # The axis behind each of the model's columns.
+        self.axes = self._sources = np.repeat(np.arange(len(space)), widths)
         self._widths = np.repeat(widths, widths)
         self._levels = np.concatenate([np.arange(width) for width in widths])
-        self._parents = sorted({space.names.index(name) for p in parameters for name in p.needs()})
-        self._active = lru_cache(_REMEMBERED)(self._active_given)
+        self._conditional = {axis: self._ancestors(p) for axis, p in enumerate(parameters) if p.needs()}
+        self._is_active = lru_cache(_REMEMBERED)(self._is_active_given)
 
-    def _active_given(self, parents: tuple[float, ...]) -> Array:
+    def _ancestors(self, parameter: Parameter) -> list[int]:
+        parents = [self.space.names.index(name) for name in parameter.needs()]
+        return sorted(set(parents).union(*(self._ancestors(self.space.parameters[at]) for at in parents)))
+
+    def _is_active_given(self, axis: int, *ancestors: float) -> bool:
         point = np.full(len(self.space), 0.5)
-        point[self._parents] = parents
-        return np.array([value is not None for value in self.space.decode(point).values()])
+        point[self._conditional[axis]] = ancestors
+        return self.space.decode(point)[self.space.names[axis]] is not None
+
+    def active(self, points: Floats) -> Array:
+        active = np.ones(points.shape, bool)
+        for axis, ancestors in self._conditional.items():
+            active[:, axis] = [self._is_active(axis, *row) for row in points[:, ancestors].tolist()]
+        return active
 
     def _snapped(self, points: Floats) -> Floats:
         for axis, steps in self._steps.items():
@@ -49,22 +63,30 @@ class Cube:
 
     def columns(self, points: Floats) -> Floats:
         """What the model sees: a centred column per ordered axis or category, which is 0 where inactive."""
-        active = np.array([self._active(tuple(row)) for row in points[:, self._parents].tolist()])
-        positions = points[:, self.axes]
-        flags = np.where(np.floor(positions * self._widths) == self._levels, 0.25, -0.25)
-        return np.where(self._is_categorical[self.axes], flags, positions - 0.5) * active[:, self.axes]
+        active = self.active(points)
+        positions = points[:, self._sources]
+        flags = np.where(np.floor(positions * self._widths) == self._levels, _FLAG, -_FLAG)
+        return (
+            np.where(self._is_categorical[self._sources], flags, positions - 0.5) * active[:, self._sources]
+        )
 
     def allows(self, point: Floats) -> bool:
-        return self.space.allows(self.space.decode(point))
+        return self.space.allows_all or self.space.allows(self.space.decode(point))
 
     def anywhere(self, count: int, rng: np.random.Generator) -> Floats:
         return self._snapped(rng.random((count, len(self.space))))
 
-    def near(self, points: Floats, count: int, reach: float, rng: np.random.Generator) -> Floats:
-        """Copies of some of the points, each moved along a few axes or along many."""
+    def near(
+        self, points: Floats, count: int, reach: float, rng: np.random.Generator, *, reflect: bool = False
+    ) -> Floats:
+        """Copies of some of the points, each moved along a few axes or along many.
+
+        A move past a bound ends on it, unless it is to `reflect`.
+        """
         starts = points[rng.integers(len(points), size=count)]
         share = np.maximum(rng.random((count, 1)) ** 2, _LEAST_AXES_MOVED / len(self.space))
-        stepped = rng.normal(starts, reach).clip(0, 1)
+        stepped = rng.normal(starts, reach)
+        stepped = (1 - np.abs(1 - np.abs(stepped)) if reflect else stepped).clip(0, 1)
         redrawn = np.where(rng.random(starts.shape) < _NEW_CATEGORY, rng.random(starts.shape), starts)
         moved = np.where(self._is_categorical, redrawn, stepped)
         return self._snapped(np.where(rng.random(starts.shape) < share, moved, starts))

@@ -33,10 +33,11 @@ def _decisive_share(losses: Floats) -> float:
 
 def weigh(search: TuningSearch) -> Evidence:
     """Let every run play other runs on its problem. Nothing is kept, as a reference may have moved."""
-    runs = np.array([[len(played) for played in c.played] for c in search.candidates])
+    tried = [candidate for candidate in search.candidates if any(candidate.played)]
+    runs = np.array([[len(played) for played in c.played] for c in tried])
     wins, (means, spreads, decisive) = np.zeros(len(runs)), np.zeros((3, runs.shape[1]))
     for problem, counts in enumerate(runs.T):
-        losses = np.array([run.games() for c in search.candidates for run in c.played[problem]])
+        losses = np.array([run.games() for c in tried for run in c.played[problem]])
         shares = placements(losses, [_opponents(losses)])[:, 0]
         wins += np.bincount(np.repeat(np.arange(len(runs)), counts), shares, len(runs))
         means[problem], spreads[problem] = shares.mean(), shares.std()

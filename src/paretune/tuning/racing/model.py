@@ -21,11 +21,11 @@ from paretune.core.arrays import Array, Floats
 from paretune.tuning.racing.evidence import Evidence
 
 # The medians of log-normal priors. The axes share the relevance (Hvarfner, Hellsten and Nardi 2024).
-_VARIANCES = {"additive": 0.5, "joint": 0.7, "local": 0.1, "nugget": 0.02, "noise": 0.15}
-_RELEVANCE, _RELEVANCE_DEVIATION = 8.0, 1.3
+_VARIANCES = {"additive": 0.5, "joint": 0.7, "local": 0.1, "nugget": 0.007, "noise": 0.15}
+_RELEVANCE, _RELEVANCE_DEVIATION = 8.0, 1.6
 _PROBLEM_OFFSET = 0.02  # the variance of a problem's own mean margin
 _LEAST_NOISE = 1e-3
-_FITTING_STEPS = 12
+_FITTING_STEPS = 24
 
 
 class Observations(NamedTuple):
@@ -39,9 +39,10 @@ class Observations(NamedTuple):
     target_overlap: Floats  # the same, with a candidate that has played all problems alike
     target_self: float
     noise_share: Floats  # how much noise is left in its margin
+    promises: bool  # whether the last column is an earlier estimate of strength
 
     @classmethod
-    def of(cls, evidence: Evidence, columns: Floats, axes: Array) -> Self:
+    def of(cls, evidence: Evidence, columns: Floats, axes: Array, *, promises: bool = False) -> Self:
         unit = np.sqrt((evidence.spreads**2).mean()) or 1.0
         spreads, counts = evidence.spreads / unit, evidence.runs.sum(axis=1)
         loads, target = evidence.runs * spreads / counts[:, None], spreads / (spreads.sum() or 1)
@@ -54,6 +55,7 @@ class Observations(NamedTuple):
             target_overlap=loads @ target,
             target_self=float(target @ target),
             noise_share=loads @ spreads / counts + _LEAST_NOISE,
+            promises=promises,
         )
 
 
@@ -66,10 +68,12 @@ def _matern(left: Floats, right: Floats) -> tuple[Floats, Floats]:
     return near + distance**2 / 3 * decay, -5 / 6 * near
 
 
-def _prior(axes: Array) -> tuple[Floats, Floats]:
+def _prior(seen: Observations) -> tuple[Floats, Floats]:
     """The mean and deviation of the logarithms: each axis's relevance, and then the variances."""
-    count = axes[-1] + 1
+    count = seen.axes[-1] + 1
     medians = [_RELEVANCE / count] * count + list(_VARIANCES.values())
+    if seen.promises:  # It is expected to matter as much as all the parameters.
+        medians[:count] = [_RELEVANCE / count / 2] * (count - 1) + [_RELEVANCE / 2]
     return np.log(medians), np.array([_RELEVANCE_DEVIATION] * count + [1.0] * len(_VARIANCES))
 
 
@@ -92,7 +96,7 @@ class StrengthModel:
     @classmethod
     def fitted(cls, seen: Observations, start: Floats | None, steps: int = _FITTING_STEPS) -> Self:
         """With the most probable hyperparameters, rounded so that a machine's last digits don't matter."""
-        centre, prior_deviation = _prior(seen.axes)
+        centre, prior_deviation = _prior(seen)
         found = minimize(
             lambda logs: cls(seen, logs).negative_log_posterior(),
             centre if start is None else start,
@@ -102,6 +106,10 @@ class StrengthModel:
             options={"maxfun": steps, "ftol": 1e-3 if steps <= _FITTING_STEPS else 1e-6},
         )
         return cls(seen, found.x.round(1))
+
+    def relevance(self) -> Floats:
+        """Of each axis."""
+        return np.exp(self.logs[: -len(_VARIANCES)])
 
     def _features(self, columns: Floats) -> tuple[Floats, Floats]:
         """Columns scaled by their relevance, and a rise, a hump and a wave along each."""
@@ -132,7 +140,7 @@ class StrengthModel:
             self._nugget * pull.diagonal() @ seen.load**2,
             pull.diagonal() @ self._noise,
         ]
-        centre, prior_deviation = _prior(seen.axes)
+        centre, prior_deviation = _prior(seen)
         z_scores = (self.logs - centre) / prior_deviation
         value = (seen.margins @ self._weights + z_scores @ z_scores) / 2 + np.log(
             self._cholesky.diagonal()

@@ -1,6 +1,7 @@
 """From the model to decisions: which candidate leads, and what is run next."""
 
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import count, islice
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.model import StrengthModel
 
 _CONTENDERS, _LEADERS = 20, 5
-_OPTIMISM, _CAUTION = 3.0, 0.5  # in standard deviations
-_CLIMBING_REACHES, _CLIMBERS, _STEPS_TRIED = (0.3, 0.15, 0.07), 4, 60
-_REACH, _LEAST_OPTIONS = 0.25, 64  # options of each of three kinds
-_RERUN_EVERY = 8
+_OPTIMISM, _CAUTION = 4.0, 0.4  # in standard deviations; each turn draws its optimism around the first
+_CLIMBING_REACHES, _CLIMBERS, _STEPS_TRIED = (0.4, 0.25, 0.15, 0.07), 4, 60
+_REACH, _LEAST_OPTIONS = 0.3, 50  # options around each of three kinds of point
+_ELSEWHERE = 0.28  # of a range: how far a rival region begins from the leader
+# The turns go round: the model's optimum, a rival region's, a leader again, or the highest upper bound.
+_OPTIMUM, _RIVAL, _LEADER, _BOUND = range(4)
+_ROUND = (_OPTIMUM, _RIVAL, _BOUND, _LEADER, _BOUND, _RIVAL, _BOUND, _BOUND)
 
 
 def contenders(model: StrengthModel) -> Array:
@@ -26,47 +30,77 @@ def safest(model: StrengthModel, among: Array) -> int:
     return among[(mean - _CAUTION * np.sqrt(covariance.diagonal())).round(9).argmax()]
 
 
-def _summits(model: StrengthModel, cube: Cube, points: Floats, rng: np.random.Generator) -> Floats:
-    """Climb from allowed points to the allowed ones that the model expects most of, best first."""
-    for reach in _CLIMBING_REACHES:
-        points = np.vstack([points, cube.near(points, _STEPS_TRIED, reach, rng)])
-        order = np.argsort(-model.expected(cube.columns(points)).round(9), kind="stable")
-        points = np.array(list(islice(filter(cube.allows, points[order]), _CLIMBERS)))
-    return points
+class Proposer:
+    """Chooses the points that are run next."""
 
+    def __init__(self, cube: Cube, rng: np.random.Generator) -> None:
+        self._cube, self._rng, self._turns = cube, rng, count()
 
-def propose(
-    model: StrengthModel,
-    cube: Cube,
-    points: Floats,
-    among: Array,
-    count: int,
-    runs: int,
-    rng: np.random.Generator,
-) -> Floats:
-    """`count` points that will each get `runs` runs, given the candidates' points and the contenders.
+    def _summits(self, worth: Callable[[Floats], Floats], points: Floats) -> Floats:
+        """Climb from allowed points to the allowed ones whose columns are worth most, best first."""
+        cube = self._cube
+        for reach in _CLIMBING_REACHES:
+            points = np.vstack([points, cube.near(points, _STEPS_TRIED, reach, self._rng)])
+            order = np.argsort(-worth(cube.columns(points)).round(9), kind="stable")
+            points = np.array(list(islice(filter(cube.allows, points[order]), _CLIMBERS)))
+        return points
 
-    The first is the model's optimum, and some are leaders again. The rest have the highest upper bounds,
-    which shrink around each choice as if it had been run (Desautels, Krause and Burdick 2014).
-    """
-    leaders, each = among[:_LEADERS], max(_LEAST_OPTIONS, count)
-    summits = _summits(model, cube, points[leaders], rng)
-    around = [cube.near(starts, each, _REACH, rng) for starts in (summits, points[among])]
-    untried = np.vstack([summits[:1], *around, cube.anywhere(each, rng)])
-    options = np.vstack([points[leaders], untried])
-    mean, covariance = model.belief(leaders, cube.columns(untried))
-    is_open, chosen = np.ones(len(options), bool), [len(leaders)]
-    for turn in range(1, count):
-        last = covariance[chosen[-1]]
-        covariance = covariance - np.outer(last, last) / (last[chosen[-1]] + model.run_variance / runs)
-        is_open[chosen[-1]] = chosen[-1] < len(leaders)
-        deviation = np.sqrt(covariance.diagonal())
-        if turn % _RERUN_EVERY == 3:
-            chosen.append(int((mean + deviation)[: len(leaders)].round(9).argmax()))
-            continue
-        for option in np.argsort(-(mean + _OPTIMISM * deviation).round(9), kind="stable"):
-            if is_open[option] and cube.allows(options[option]):
-                chosen.append(option)
-                break
-            is_open[option] = False
-    return options[chosen]
+    def _rival_summits(self, model: StrengthModel, leader: Floats, starts: Floats) -> Floats:
+        """The best points that differ much from the leader in one parameter that matters.
+
+        A search that keeps near its leader never learns that another value is better once the rest suits it.
+        """
+        cube = self._cube
+        chances = model.relevance()[: len(leader)] ** 2 * cube.active(leader[None])[0]
+        own = cube.axes == self._rng.choice(len(leader), p=chances / chances.sum())
+        held = cube.columns(leader[None])[0, own]
+
+        def worth(columns: Floats) -> Floats:
+            is_near = (np.abs(columns[:, own] - held) < _ELSEWHERE).all(axis=1)
+            return np.where(is_near, -np.inf, model.expected(columns))
+
+        return self._summits(worth, starts)
+
+    def points(self, model: StrengthModel, tried: Floats, out: Floats, wanted: int, runs: int) -> Floats:
+        """So many points that will each get `runs` runs, given those that were tried and those still out.
+
+        Upper bounds shrink around each point as if it had been run (Desautels, Krause and Burdick 2014).
+        """
+        cube, rng, among = self._cube, self._rng, contenders(model)
+        leaders, each = among[:_LEADERS], max(_LEAST_OPTIONS, wanted)
+        summits = self._summits(model.expected, tried[leaders])
+        rivals = self._rival_summits(model, summits[0], np.vstack([summits, tried]))
+        around = [
+            cube.near(some, each, _REACH, rng, reflect=True) for some in (summits, tried[among], rivals)
+        ]
+        parts = {
+            _LEADER: tried[leaders],
+            _OPTIMUM: summits[:1],
+            _RIVAL: rivals[:1],
+            _BOUND: np.vstack(around),
+        }
+        options = np.vstack([*parts.values(), out])
+        kinds = np.repeat(list(parts), [len(part) for part in parts.values()])
+        mean, covariance = model.belief(leaders, cube.columns(options[len(leaders) :]))
+        is_open, chosen = np.ones(len(kinds), bool), []
+
+        def as_if_run(option: int, runs: int) -> None:
+            last = covariance[option].copy()
+            covariance[:] -= np.outer(last, last) / (last[option] + model.run_variance / runs)
+
+        def best_first(kind: int) -> Iterator[int]:
+            optimism = 1 if kind == _LEADER else _OPTIMISM * rng.exponential()
+            bounds = (mean + optimism * np.sqrt(covariance.diagonal()))[: len(kinds)].round(9)
+            is_wanted = (kinds == kind) & is_open
+            for option in np.lexsort((-bounds, ~is_wanted * (kind != _BOUND))):
+                if is_open[option] and cube.allows(options[option]):
+                    yield option
+                is_open[option] = False
+
+        for option in range(len(kinds), len(options)):
+            as_if_run(option, 1)
+        for turn in islice(self._turns, wanted):
+            chosen.append(option := next(best_first(_ROUND[turn % len(_ROUND)])))
+            as_if_run(option, runs)
+            is_open[option] = kinds[option] == _LEADER
+        return options[chosen]

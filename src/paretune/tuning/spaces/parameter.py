@@ -51,6 +51,10 @@ class Parameter(Variable):
     def _condition(self) -> Expression:
         return Expression(self.condition or "TRUE")
 
+    @cached_property
+    def _constant_bounds(self) -> tuple[float, float] | None:
+        return None if any(bound.names for bound in self._bounds) else self._bounds_given({})
+
     def fits(self, digits: int) -> bool:
         """Whether so many decimal places can hold its fixed bounds."""
         fixed = [bound.value({}) for bound in self._bounds if not bound.names]
@@ -61,9 +65,13 @@ class Parameter(Variable):
         return self._condition.names.union(*(bound.names for bound in self._bounds))
 
     def is_active(self, others: Mapping[str, Any]) -> bool:
-        return bool(self._condition.value(others)) and all(b.value(others) is not None for b in self._bounds)
+        holds = not self.condition or bool(self._condition.value(others))
+        return holds and all(bound.value(others) is not None for bound in self._bounds if bound.names)
 
     def bounds(self, others: Mapping[str, Any]) -> tuple[float, float]:
+        return self._constant_bounds or self._bounds_given(others)
+
+    def _bounds_given(self, others: Mapping[str, Any]) -> tuple[float, float]:
         low, high = (bound.value(others) for bound in self._bounds)
         return (math.ceil(low), math.floor(high)) if self.type == "integer" else (float(low), float(high))
 

@@ -42,11 +42,13 @@ class Space:
             raise InputError(
                 f"These parameters depend on each other: {' -> '.join(error.args[1])}."
             ) from None
+        self.allows_all = not forbidden and all(p.fixed_bounds() for p in parameters if p.range)
 
     def __len__(self) -> int:
         return len(self.parameters)
 
-    def _assemble(self, value_of: Callable[[int, Configuration], Any]) -> Configuration:
+    def assemble(self, value_of: Callable[[int, Configuration], Any]) -> Configuration:
+        """The configuration with the values given by axis and by those chosen so far, parents first."""
         chosen: Configuration = dict.fromkeys(self.names)
         for axis in self._order:
             if self.parameters[axis].is_active(chosen):
@@ -55,7 +57,7 @@ class Space:
 
     def choose(self, position_on: Callable[[int], float]) -> Configuration:
         """The configuration at the positions given, which are asked for only on active axes."""
-        return self._assemble(lambda axis, others: self.parameters[axis].value_at(position_on(axis), others))
+        return self.assemble(lambda axis, others: self.parameters[axis].value_at(position_on(axis), others))
 
     def with_values(self, values: Mapping[str, Any]) -> Configuration:
         """The configuration whose active parameters have these values, or else a midpoint or first level."""
@@ -66,7 +68,7 @@ class Space:
                 return parameter.value_at(0 if parameter.values else 0.5, others)
             return parameter.level_like(value)
 
-        return self._assemble(value_of)
+        return self.assemble(value_of)
 
     def only(self, names: Collection[str]) -> "Space":
         """The space of these parameters, which must not depend on the others."""

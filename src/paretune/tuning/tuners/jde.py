@@ -53,8 +53,11 @@ class Jde(Tuner):
 
     def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         size = min(self.population, search.affordable())
-        genes = [Genes(search.space.draw(search.rng), FIRST_F, FIRST_CR) for _ in range(size)]
-        members = [search.enter(search.space.decode(gene.point)) for gene in genes]
+        given = search.enter_first(min(size, len(search.head_start.initial)))
+        drawn = [search.space.draw(search.rng) for _ in range(size - len(given))]
+        members = given + [search.enter(search.space.decode(point)) for point in drawn]
+        points = [search.point_of(member.parameters) for member in given] + drawn
+        genes = [Genes(point, FIRST_F, FIRST_CR) for point in points]
         yield search.once_everywhere(members)
         ratings, revision = search.tournament("population", members), search.revision
         search.lead(members[ratings.argmax()])

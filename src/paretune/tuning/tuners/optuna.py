@@ -70,6 +70,9 @@ class Tpe(Tuner):
         int, key("configurations proposed at once; fixed, so that results don't depend on the workers", gt=0)
     ] = 4
 
+    def runs_at_once(self, spent: int, problems: int) -> int:
+        return problems * (self.batch if spent >= self.population * problems else self.population)
+
     def _new_study(self, search: TuningSearch, ratings: Floats) -> Any:
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         with warnings.catch_warnings(action="ignore"):  # Optuna calls some of these settings experimental.
@@ -92,7 +95,7 @@ class Tpe(Tuner):
         return best[search.tournament("tie", best).argmax()] if len(best) > 1 else best[0]
 
     def search(self, search: TuningSearch) -> Iterator[list[Request]]:
-        panel = search.enter_random(min(self.population, search.affordable()))
+        panel = search.enter_first(min(self.population, search.affordable()))
         yield search.once_everywhere(panel)
         revision = None
         while True:

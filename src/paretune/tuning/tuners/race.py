@@ -1,79 +1,49 @@
 """Races configurations that a model of their games proposes. docs/tuners.md explains and measures it."""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from paretune.core.arrays import Floats
 from paretune.core.settings import key
 from paretune.rating.games import rating_against_newcomers
 from paretune.tuning.racing.cube import Cube
+from paretune.tuning.racing.entrants import Entrants
 from paretune.tuning.racing.evidence import Evidence, weigh
 from paretune.tuning.racing.model import Observations, StrengthModel
-from paretune.tuning.racing.proposals import contenders, propose, safest
-from paretune.tuning.search import Candidate, Request, TuningSearch
+from paretune.tuning.racing.proposals import Proposer, contenders, safest
+from paretune.tuning.racing.schedule import Schedule
+from paretune.tuning.racing.warm import WarmCube
+from paretune.tuning.search import Request, TuningSearch
 from paretune.tuning.tuners.tuner import Plan, Tuner
 
-_OPENING_RUNS = 5  # at least, on each problem
-_REFIT_AFTER_GROWTH = 1.3
-_LEAST_ATTENTION = 0.1  # for a problem of draws, since better configurations may yet differ on it
-# With these, batches and candidates grow only with the logarithm of the runs, and the model stays cheap.
-_BATCH_GROWTH, _RUNS_PER_EXTRA_TURN = 0.04, 250
+_REFIT_AFTER_GROWTH = 1.4
+_FURTHER_TURNS = 2  # of each configuration that the user gave, so that one unlucky run does not end it
+_RUNS_OUT_PER_WORKER = 2.5  # Results are used in order, so a slow run holds up those behind it.
+# With these, steps and candidates grow only with the logarithm of the runs, and the model stays cheap.
+_LEAST_STEP, _STEP_GROWTH, _RUNS_PER_EXTRA_TURN = 4, 0.04, 250
+_STEPS_OUT = 2
 
 
-class _Entrants:
-    """A search's candidates with their points."""
-
-    def __init__(self, search: TuningSearch) -> None:
-        self._search = search
-        self.points: list[Floats] = []
-        self._known: dict[tuple, Candidate] = {}
-
-    def enter(self, point: Floats) -> Candidate:
-        candidate = self._search.enter(self._search.space.decode(point))
-        exact = self._search.space.encode(candidate.parameters)
-        self.points.append(np.where(np.isnan(exact), point, exact))
-        self._known.setdefault(tuple(candidate.parameters.values()), candidate)
-        return candidate
-
-    def at(self, point: Floats) -> Candidate:
-        """The candidate with this configuration, which is entered if it is new."""
-        return self._known.get(tuple(self._search.space.decode(point).values())) or self.enter(point)
-
-
-def _opening(panel: list[Candidate], problems: int) -> list[Request]:
-    """Just enough runs for every candidate to play, and for every problem to have games."""
-    each = min(len(panel), max(_OPENING_RUNS, -(-len(panel) // problems)))
-    return [(panel[turn % len(panel)], turn // each) for turn in range(each * problems)]
-
-
-def _with_problems(turns: list[Candidate], evidence: Evidence, rng: np.random.Generator) -> list[Request]:
-    """Give each turn the problem that its candidate, and then the whole search, has neglected most."""
-    attention, totals = np.maximum(evidence.decisive, _LEAST_ATTENTION), evidence.runs.sum(axis=0)
-    own = {candidate: np.array([len(runs) for runs in candidate.played]) for candidate in turns}
-    requests = []
-    for candidate in turns:
-        owed = attention / attention.sum() * (totals.sum() + 1) - totals
-        problem = int((owed - len(turns) * own[candidate] / attention + rng.random(len(owed))).argmax())
-        own[candidate][problem] += 1
-        totals[problem] += 1
-        requests.append((candidate, problem))
-    return requests
+def _step(spent: int) -> int:
+    """The runs that come back between two looks at the evidence."""
+    return max(_LEAST_STEP, int(_STEP_GROWTH * spent))
 
 
 class Race(Tuner):
     """Races configurations that a model of their games proposes. It needs the fewest runs."""
 
     reference_growth: ClassVar[float] = 0.25
+    common_seeds: ClassVar[bool] = True
 
     batch: Annotated[
-        int,
-        key(
-            "least runs asked for at once; fixed, so that results don't depend on the workers", ge=4, le=1000
-        ),
-    ] = 8
+        int, key("workers to keep busy; fixed, so that results don't depend on `workers`", ge=1, le=1000)
+    ] = 3
+
+    def runs_at_once(self, spent: int, problems: int) -> int:
+        return max(math.ceil(_RUNS_OUT_PER_WORKER * self.batch), _STEPS_OUT * _step(spent))
 
     def plan(self, budget: int | None, problems: int, runs: int) -> Plan:
         """One search gets the whole budget, since a model gains from every run."""
@@ -86,28 +56,45 @@ class Race(Tuner):
         ratings = rating_against_newcomers(shares, search.games_per_meeting * self.population)
         search.record("race", players, shares, ratings)
 
+    def _open(
+        self, search: TuningSearch, cube: Cube, entrants: Entrants, schedule: Schedule
+    ) -> list[Request]:
+        """The runs that the first model needs. Those that keep the workers busy meanwhile go ahead."""
+        size, (default, initial, _) = min(self.population, search.affordable()), search.head_start
+        promising = cube.most_promising(size // 3) if isinstance(cube, WarmCube) else []
+        known = {tuple(one.values()): one for one in [*initial, default, *promising] if one}
+        panel = [entrants.enter(one, is_given=True) for one in list(known.values())[:size]]
+        left = search.budget - len(opening := schedule.opening(panel + entrants.drawn(size - len(panel))))
+        opening += schedule.turns((panel[: len(initial)] * _FURTHER_TURNS)[:left])
+        idle = min(self.runs_at_once(0, len(search.scorers)), search.budget) - len(opening)
+        search.ahead = schedule.turns(entrants.drawn(idle))
+        return opening
+
     def search(self, search: TuningSearch) -> Iterator[list[Request]]:
-        cube, entrants, rng = Cube(search.space), _Entrants(search), search.rng
-        threads = ThreadpoolController()
-        panel = [
-            entrants.enter(search.space.draw(rng)) for _ in range(min(self.population, search.affordable()))
-        ]
-        requests, logs, fitted_at = _opening(panel, len(search.scorers)), None, 0
+        threads, histories = ThreadpoolController(), search.head_start.histories
+        with threads.limit(limits=1):  # Sums must not depend on the number of cores.
+            cube = WarmCube(search.space, histories) if histories else Cube(search.space)
+            entrants, schedule = Entrants(search), Schedule(len(search.scorers), search.rng)
+            requests = self._open(search, cube, entrants, schedule)
+        proposer, logs, fitted_at = Proposer(cube, search.rng), None, 0
         while requests:
             yield requests
-            evidence, points = weigh(search), np.array(entrants.points)
+            evidence, points, out = weigh(search), np.array(entrants.points), search.ahead
             self._record(search, requests, evidence)
-            with threads.limit(limits=1):  # Sums must not depend on the number of cores.
-                seen = Observations.of(evidence, cube.columns(points), cube.axes)
+            with threads.limit(limits=1):
+                tried = points[: len(evidence.runs)]
+                seen = Observations.of(evidence, cube.columns(tried), cube.axes, promises=cube.promises)
                 if logs is None or search.spent >= _REFIT_AFTER_GROWTH * fitted_at:
                     model, fitted_at = StrengthModel.fitted(seen, logs), search.spent
                 else:
                     model = StrengthModel(seen, logs)
-                logs, among = model.logs, contenders(model)
-                search.lead(search.candidates[safest(model, among)])
-                runs = 1 + search.spent // _RUNS_PER_EXTRA_TURN
-                count = -(-max(self.batch, int(_BATCH_GROWTH * search.spent)) // runs)
-                proposed = propose(model, cube, points, among, count, runs, rng)
-            # The budget only cuts the last batch short, so a larger one repeats these runs and goes on.
-            affordable = np.repeat(proposed, runs, axis=0)[: search.budget - search.spent]
-            requests = _with_problems([entrants.at(point) for point in affordable], evidence, rng)
+                logs, runs = model.logs, 1 + search.spent // _RUNS_PER_EXTRA_TURN
+                search.lead(search.candidates[safest(model, contenders(model))])
+                room = self.runs_at_once(search.spent, len(search.scorers)) - len(out)
+                if (left := search.budget - search.spent - len(out)) and room > 0:
+                    pending = points[[candidate.number - 1 for candidate, _ in out]]
+                    proposed = proposer.points(model, tried, pending, -(-room // runs), runs)
+                    # The budget only cuts the runs short, so a larger one repeats them and goes on.
+                    turns = [entrants.at(point) for point in np.repeat(proposed, runs, axis=0)[:left]]
+                    out = out + schedule.turns(turns, evidence.decisive)
+            requests, search.ahead = out[: _step(search.spent)], out[_step(search.spent) :]

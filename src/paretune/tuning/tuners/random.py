@@ -14,7 +14,7 @@ class RandomSearch(Tuner):
     def search(self, search: TuningSearch) -> Iterator[list[Request]]:
         best: list[Candidate] = []
         while count := min(self.population, search.affordable()):
-            drawn = search.enter_random(count)
+            drawn = search.enter_random(count) if best else search.enter_first(count)
             yield search.once_everywhere(drawn)
             players = best + drawn
             order = np.argsort(-search.tournament("population", players), kind="stable")

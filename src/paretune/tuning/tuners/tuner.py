@@ -2,7 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, NamedTuple
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import field_validator
 
 from paretune.core.errors import InputError
 from paretune.core.settings import key
@@ -39,7 +42,7 @@ class Tuner(Component):
     Examples:
         >>> class OneRound(Tuner):
         ...     def search(self, search):
-        ...         candidates = search.enter_random(search.affordable())
+        ...         candidates = search.enter_first(search.affordable())
         ...         yield search.once_everywhere(candidates)
         ...         search.lead(candidates[search.tournament("all", candidates).argmax()])
         >>> OneRound(repetitions=1).plan(budget=100, problems=2, runs=5).runs_each
@@ -50,12 +53,27 @@ class Tuner(Component):
     package: ClassVar[str] = "paretune.tuning.tuners"
     # A tuner that scores all its runs again when a reference moves lets it move only after this much growth.
     reference_growth: ClassVar[float] = 0
+    common_seeds: ClassVar[bool] = False  # whether all candidates' nth runs on a problem share a seed
 
     population: Annotated[int, key("configurations in a generation", ge=4, le=1000)] = 20
     generations: Annotated[int, key("after the first population", ge=0)] = 10
     repetitions: Annotated[
         int, key("independent searches, whose winners meet in a tournament", ge=1, lt=MAX_PLAYERS)
     ] = 3
+    initial: Annotated[
+        list[dict[str, Any] | str],
+        key("configurations to start from: mappings, tables, irace's configurations files or earlier jobs"),
+    ] = []
+
+    @field_validator("initial", mode="before")
+    @classmethod
+    def _as_sources(cls, given: Any) -> list[Any]:
+        if isinstance(given, list | tuple):
+            return [source for part in given for source in cls._as_sources(part)]
+        if hasattr(given, "columns"):  # a DataFrame
+            return given.astype(object).where(given.notna(), None).to_dict("records")
+        given = getattr(given, "out", given)  # what an earlier job returned
+        return [] if given is None else [str(given) if isinstance(given, Path) else given]
 
     @abstractmethod
     def search(self, search: TuningSearch) -> Iterator[list[Request]]:
@@ -63,6 +81,10 @@ class Tuner(Component):
 
         Call `search.lead` to end each generation; the last lead wins. Batches must not depend on the workers.
         """
+
+    def runs_at_once(self, spent: int, problems: int) -> int:
+        """How many workers one search keeps busy, once it has spent so many runs on so many problems."""
+        return self.population * problems
 
     def plan(self, budget: int | None, problems: int, runs: int) -> Plan:
         """Fit the jDE plan to a budget: drop repetitions first, and let the generations take what is left."""
