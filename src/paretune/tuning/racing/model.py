@@ -21,7 +21,7 @@ from paretune.core.arrays import Array, Floats
 from paretune.tuning.racing.evidence import Evidence
 
 # The medians of log-normal priors. The axes share the relevance (Hvarfner, Hellsten and Nardi 2024).
-_VARIANCES = {"additive": 0.5, "joint": 0.7, "local": 0.1, "nugget": 0.007, "noise": 0.15}
+_VARIANCES = {"additive": 1.0, "joint": 0.6, "local": 0.15, "nugget": 0.01, "noise": 0.15}
 _RELEVANCE, _RELEVANCE_DEVIATION = 8.0, 1.6
 _PROBLEM_OFFSET = 0.02  # the variance of a problem's own mean margin
 _LEAST_NOISE = 1e-3

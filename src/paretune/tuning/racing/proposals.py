@@ -10,7 +10,7 @@ from paretune.tuning.racing.cube import Cube
 from paretune.tuning.racing.model import StrengthModel
 
 _CONTENDERS, _LEADERS = 20, 5
-_OPTIMISM, _CAUTION = 4.0, 0.4  # in standard deviations; each turn draws its optimism around the first
+_OPTIMISM, _CAUTION = 3.5, 1.0  # in standard deviations; each turn draws its optimism around the first
 _CLIMBING_REACHES, _CLIMBERS, _STEPS_TRIED = (0.4, 0.25, 0.15, 0.07), 4, 60
 _REACH, _LEAST_OPTIONS = 0.3, 50  # options around each of three kinds of point
 _ELSEWHERE = 0.28  # of a range: how far a rival region begins from the leader
