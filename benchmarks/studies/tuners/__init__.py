@@ -1,1 +1,1 @@
-"""Six tuners on the same targets with the same budgets. docs/tuners.md has the method and the results."""
+"""Tuners on the same targets. docs/tuners.md has the method and the results."""

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import optuna
 
-from paretune.tuning.head_start import HeadStart
+from paretune.tuning.head_start import HeadStart, History
+from paretune.tuning.history import history_table
 from paretune.tuning.search import TuningSearch
 from paretune.tuning.tuners.tuner import Tuner
 
@@ -18,9 +19,9 @@ HERE = Path(__file__).parent
 PLAN = {"population": 20, "generations": 10, "repetitions": 1}
 
 
-def searched(kind, arena, budget, seed, histories=()):
+def searched(kind, arena, problems, budget, seed, histories=()):
     """A tuner of the product, which sees only the games among its own runs."""
-    problems, tuner = arena.problems, Tuner.create({"kind": kind, **PLAN})
+    tuner = Tuner.create({"kind": kind, **PLAN})
     start = HeadStart(arena.default, [] if kind == "race" else [arena.default], histories)
     scorers, rng = [arena.scorers[p] for p in problems], np.random.default_rng([seed, 1])
     search = TuningSearch(1, arena.space, scorers, budget, rng, start)
@@ -31,16 +32,25 @@ def searched(kind, arena, budget, seed, histories=()):
                 arena.play(candidate.parameters, problems[at], kind, seed, whose, turn)
             )
         search.spent += len(batch)
+        for candidate, _ in batch:
+            candidate.runs_spent = candidate.runs_spent or search.spent
     return search
 
 
 def own(kind, arena, budgets, seed, histories=()):
     """A smaller budget makes the same runs, so one search serves for all."""
-    search = searched(kind, arena, max(budgets), seed, histories)
+    search = searched(kind, arena, arena.problems, max(budgets), seed, histories)
     return {
         budget: [lead for lead in search.leads if lead.runs_spent <= budget][-1].candidate.parameters
         for budget in budgets
     }
+
+
+def warm(arena, budgets, seed):
+    """race, after as long a search on the unseen problems. Only its shares on the others mean anything."""
+    earlier = searched("race", arena, arena.unseen, max(budgets), 1000 + seed)
+    table, tried = history_table([earlier]), [candidate.parameters for candidate in earlier.candidates]
+    return own("race", arena, budgets, seed, [History(tried, table.panel_share.values, table.runs.values)])
 
 
 def _suggest(trial, space):
@@ -137,6 +147,7 @@ def smac(arena, budgets, seed):
 
 CONTESTANTS = {
     "race": partial(own, "race"),
+    "warm": warm,
     "jde": partial(own, "jde"),
     "random": partial(own, "random"),
     "tpe": tpe,

@@ -1,14 +1,14 @@
 """The comparison's tables and figure, from its results alone."""
 
-import numpy as np
 import pandas as pd
 from scipy import stats
 
-from benchmarks.studies.tuners.scenarios import MEASURES, SCENARIOS
+from benchmarks.studies.tuners.scenarios import SCENARIOS
 from paretune.report.style import add_legend, looks, new_panels
 
-LABELS = {"race": "race", "jde": "jde", "random": "random", "tpe": "TPE", "irace": "irace", "smac": "SMAC3"}
-QUARTER, HALF, WHOLE = BUDGETS = 100, 200, 400
+PEERS = {"irace": "irace", "tpe": "TPE", "smac": "SMAC3"}
+COMPARED = [name for name in SCENARIOS if name != "three"]
+MEASURE = "unseen_ensemble"
 LEAST_REPEATS_FOR_A_BAR = 5
 
 
@@ -16,64 +16,65 @@ def _half_width(values):
     return stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
 
 
-def _shares(results, scenario, tuner, budget):
-    return results[(results.scenario == scenario) & (results.tuner == tuner) & (results.budget == budget)]
+def _shares(results, scenario, tuner, budget, measure=MEASURE):
+    return results.query("scenario == @scenario and tuner == @tuner and budget == @budget")[measure]
 
 
-def qualities(results):
-    """Mean win shares with 95% intervals: of every tuner's whole budget, and of race's smaller ones."""
-    entries = [("race", QUARTER), ("race", HALF), *((tuner, WHOLE) for tuner in LABELS)]
+def _difference(ours, theirs):
+    """With the lower end of Welch's two-sided 95% interval."""
+    low = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval().low
+    return f"{ours.mean() - theirs.mean():+.3f} ({low:+.3f})"
+
+
+def against_peers(results):
+    """race with a quarter, half and all of the runs, less each peer with all of them."""
     return pd.DataFrame(
-        {"scenario": scenario, "tuner": LABELS[tuner], "runs": budget, "repeats": len(own)}
-        | {m: f"{own[m].mean():.3f} ± {_half_width(own[m]):.3f}" for m in MEASURES}
-        for scenario in SCENARIOS
-        for tuner, budget in entries
-        if len(own := _shares(results, scenario, tuner, budget)) > 1
+        {"scenario": scenario, "peer": label, "repeats": len(theirs), "its share": f"{theirs.mean():.3f}"}
+        | {
+            f"1/{budgets[-1] // budget}": _difference(_shares(results, scenario, "race", budget), theirs)
+            for budget in budgets
+        }
+        for scenario, budgets in ((name, SCENARIOS[name].budgets) for name in COMPARED)
+        for peer, label in PEERS.items()
+        if len(theirs := _shares(results, scenario, peer, budgets[-1])) > 1
     )
 
 
-def differences(results):
-    """race less each rival with the whole budget, and the lower end of Welch's two-sided 95% interval."""
-    rows = []
-    for scenario in SCENARIOS:
-        for budget, rival in [(QUARTER, "jde"), *((HALF, t) for t in ("tpe", "irace", "smac", "random"))]:
-            ours, theirs = (
-                _shares(results, scenario, "race", budget),
-                _shares(results, scenario, rival, WHOLE),
-            )
-            if min(len(ours), len(theirs)) > 1:
-                row = {"scenario": scenario, "race's runs": budget, "rival": LABELS[rival]}
-                for m in MEASURES:
-                    low = stats.ttest_ind(ours[m], theirs[m], equal_var=False).confidence_interval().low
-                    row[m] = f"{ours[m].mean() - theirs[m].mean():+.3f} ({low:+.3f})"
-                rows.append(row)
-    return pd.DataFrame(rows)
+def against_race(results, tuner, measure):
+    """race less another version of it, with the same runs."""
+    return pd.DataFrame(
+        {
+            "scenario": scenario,
+            "runs": budget,
+            f"race less {tuner}": _difference(_shares(results, scenario, "race", budget, measure), theirs),
+        }
+        for (scenario, budget), theirs in results[results.tuner == tuner].groupby(["scenario", "budget"])[
+            measure
+        ]
+    )
 
 
 def figure_of(results):
-    figure, panels = new_panels(SCENARIOS, height=3.2)
-    series = looks(LABELS.values())
-    for scenario, panel in zip(SCENARIOS, panels, strict=True):
-        for at, (tuner, label) in enumerate(LABELS.items()):
-            shares = results[(results.scenario == scenario) & (results.tuner == tuner)].groupby("budget")
-            means, look = shares.ensemble.mean(), series[label]._asdict()
-            runs = means.index * 1.03 ** (at - 2.5)  # apart, so that the bars can be told
-            has_bars = shares.size().min() >= LEAST_REPEATS_FOR_A_BAR
-            bars = shares.ensemble.agg(_half_width) if has_bars else None
-            panel.errorbar(runs, means, bars, ms=4, lw=1.2, elinewidth=0.8, **look)
-        panel.set(xscale="log", xlabel="budget in runs")
-        panel.set_xticks(BUDGETS, np.array(BUDGETS, str))
+    figure, panels = new_panels(COMPARED, height=2.8)
+    labels = {"race": "race"} | PEERS
+    series = looks(labels.values())
+    for scenario, panel in zip(COMPARED, panels, strict=True):
+        for at, (tuner, label) in enumerate(labels.items()):
+            own = results[(results.scenario == scenario) & (results.tuner == tuner)]
+            shares = own.groupby("budget")[MEASURE]
+            bars = shares.agg(_half_width) if shares.size().min() >= LEAST_REPEATS_FOR_A_BAR else None
+            runs = shares.mean().index * 1.06**at  # apart, so that the bars can be told
+            panel.errorbar(runs, shares.mean(), bars, ms=4, lw=1.2, elinewidth=0.8, **series[label]._asdict())
+        panel.set(xscale="log", xlabel="budget in runs", ylabel="win share on unseen problems")
+        panel.set_xticks(budgets := SCENARIOS[scenario].budgets, map(str, budgets))
         panel.minorticks_off()
-    panels[0].set_ylabel("win share against the panel")
     add_legend(figure, series)
     return figure
 
 
-def report(folder):
-    """Write results.csv and tuners.png into the folder, and print the tables."""
-    keys = ["scenario", "tuner", "repeat", "budget"]
-    results = pd.concat(map(pd.read_csv, folder.glob("result-*.csv")))[[*keys, *MEASURES]].sort_values(keys)
-    results.to_csv(folder / "results.csv", index=False)
-    figure_of(results).savefig(folder / "tuners.png", dpi=130)
-    for table in (qualities(results), differences(results)):
+def report(results, folder):
+    """Write tuners.png into the folder, and print the tables."""
+    figure_of(results).savefig(folder / "tuners.png", dpi=110)
+    versions = against_race(results, "released", MEASURE), against_race(results, "warm", "ensemble")
+    for table in (against_peers(results), *versions):
         print(f"\n{table.to_string(index=False)}")
