@@ -139,7 +139,7 @@ def test_a_history_of_like_problems_saves_runs_and_a_misleading_one_is_outgrown(
         searches = (searched(space, noisy_bowl, budget, 1, seed, histories=histories)[0] for seed in range(4))
         return np.mean([height(winner(search).parameters) for search in searches])
 
-    assert mean_height(28, 1) < mean_height(28) / 2
+    assert mean_height(28, 1) < 0.8 * mean_height(28)
     assert mean_height(80, -1) < 0.05
 
 

@@ -18,8 +18,8 @@ _MOST_CONFIGURATIONS = 300  # of one history
 class WarmCube(Cube):
     """Its last column is the strength that the histories promise.
 
-    Their runs are no observations of this search. It learns from its own how much that column is worth, so
-    a misleading history costs little.
+    Their runs are no observations of this search. It learns from its own how much that column is worth, and
+    so can outgrow a history that misleads.
     """
 
     def __init__(self, space: Space, histories: Sequence[History]) -> None:
