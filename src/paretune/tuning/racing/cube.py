@@ -85,7 +85,7 @@ class Cube:
         """
         starts = points[rng.integers(len(points), size=count)]
         share = np.maximum(rng.random((count, 1)) ** 2, _LEAST_AXES_MOVED / len(self.space))
-        stepped = rng.normal(starts, reach)
+        stepped = starts + reach * rng.standard_normal(starts.shape)
         stepped = (1 - np.abs(1 - np.abs(stepped)) if reflect else stepped).clip(0, 1)
         redrawn = np.where(rng.random(starts.shape) < _NEW_CATEGORY, rng.random(starts.shape), starts)
         moved = np.where(self._is_categorical, redrawn, stepped)

@@ -59,13 +59,22 @@ class Observations(NamedTuple):
         )
 
 
-def _matern(left: Floats, right: Floats) -> tuple[Floats, Floats]:
-    """The Matérn 5/2 correlation, and its derivative by the squared distance."""
-    squares = (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1) - 2 * left @ right.T
-    distance = np.sqrt(5 * np.maximum(squares, 0))
-    decay = np.exp(-distance)
-    near = (1 + distance) * decay
-    return near + distance**2 / 3 * decay, -5 / 6 * near
+def _distances(left: Floats, right: Floats) -> Floats:
+    """Times the root of 5. These are the search's largest arrays, so they are changed in place."""
+    squares = left @ (-10 * right.T)
+    squares += 5 * (left**2).sum(axis=1)[:, None]
+    squares += 5 * (right**2).sum(axis=1)
+    return np.sqrt(np.abs(squares, out=squares), out=squares)
+
+
+def _matern(distances: Floats) -> Floats:
+    """The Matérn 5/2 correlation."""
+    near = distances / 3
+    near += 1
+    near *= distances
+    near += 1
+    near *= np.exp(-distances)
+    return near
 
 
 def _prior(seen: Observations) -> tuple[Floats, Floats]:
@@ -86,7 +95,8 @@ class StrengthModel:
         self._additive, self._joint, self._local, self._nugget, noise = np.exp(logs[-len(_VARIANCES) :])
         self.run_variance = noise + self._local  # of one more run, about its candidate's strength
         self._scaled, self._curves = self._features(seen.columns)
-        self._near, self._slope = _matern(self._scaled, self._scaled)
+        self._distances = _distances(self._scaled, self._scaled)
+        self._near = _matern(self._distances)
         self._loads, self._noise = np.outer(seen.load, seen.load), noise * seen.noise_share
         covariance = self._covariance(self._near, self._curves @ self._curves.T, self._loads, seen.overlap)
         covariance[np.diag_indices_from(covariance)] += self._nugget * seen.load**2 + self._noise
@@ -113,8 +123,9 @@ class StrengthModel:
 
     def _features(self, columns: Floats) -> tuple[Floats, Floats]:
         """Columns scaled by their relevance, and a rise, a hump and a wave along each."""
-        angles = np.pi * columns
-        shapes = [columns + np.sin(angles) / 2, 0.6 * np.cos(2 * angles), np.sin(3 * angles) / 4]
+        sine = np.sin(np.pi * columns)
+        square = sine**2  # It gives cos(2a) and sin(3a).
+        shapes = [columns + sine / 2, 0.6 - 1.2 * square, sine * (0.75 - square)]
         curves = np.stack(shapes, axis=2) * np.sqrt(self._relevance / self._relevance.sum())[:, None]
         return columns * np.sqrt(self._relevance), curves.reshape(len(columns), -1)
 
@@ -129,7 +140,8 @@ class StrengthModel:
         seen, scaled, inverse = self.seen, self._scaled, lapack.dpotri(self._cholesky, lower=True)[0]
         pull = (inverse + np.tril(inverse, -1).T - np.outer(self._weights, self._weights)) / 2
         joint, local = self._joint * pull * self._loads, self._local * pull * seen.overlap
-        tug, loaded = (joint + local) * self._slope, self._curves * seen.load[:, None]
+        slope = -5 / 6 * (1 + self._distances) * np.exp(-self._distances)  # by the squared distance
+        tug, loaded = (joint + local) * slope, self._curves * seen.load[:, None]
         by_distance = 2 * (tug.sum(axis=1) @ scaled**2 - (scaled * (tug @ scaled)).sum(axis=0))
         by_curve = self._additive * (loaded * (pull @ loaded)).sum(axis=0).reshape(len(seen.axes), -1).sum(1)
         by_column = by_distance + by_curve - by_curve.sum() * self._relevance / self._relevance.sum()
@@ -147,14 +159,16 @@ class StrengthModel:
         ).sum()
         return value, np.append(np.bincount(seen.axes, by_column), by_variance) + z_scores / prior_deviation
 
-    def _with_observations(self, columns: Floats) -> Floats:
-        scaled, curves = self._features(columns)
-        near = _matern(scaled, self._scaled)[0]
-        return self._covariance(near, curves @ self._curves.T, self.seen.load, self.seen.target_overlap)
-
     def expected(self, columns: Floats) -> Floats:
-        """The expected strength of untried configurations."""
-        return self._with_observations(columns) @ self._weights
+        """The expected strength of untried configurations: `belief`'s mean, with the weights summed first."""
+        scaled, curves = self._features(columns)
+        shared, local = self.seen.load * self._weights, self.seen.target_overlap * self._weights
+        return (
+            shared.sum()
+            + _PROBLEM_OFFSET * local.sum()
+            + curves @ (self._additive * shared @ self._curves)
+            + _matern(_distances(scaled, self._scaled)) @ (self._joint * shared + self._local * local)
+        )
 
     def strengths(self) -> Floats:
         """The expected strength of each candidate."""
@@ -163,9 +177,13 @@ class StrengthModel:
     def belief(self, tried: Array, untried: Floats) -> tuple[Floats, Floats]:
         """The mean and covariance of strength: of some candidates by index, and then of further columns."""
         columns = np.vstack([self.seen.columns[tried], untried])
-        cross, (scaled, curves) = self._with_observations(columns), self._features(columns)
+        scaled, curves = self._features(columns)
+        near = _matern(_distances(scaled, self._scaled))
+        cross = self._covariance(near, curves @ self._curves.T, self.seen.load, self.seen.target_overlap)
         cross[np.arange(len(tried)), tried] += self._nugget * self.seen.load[tried]
-        before = self._covariance(_matern(scaled, scaled)[0], curves @ curves.T, 1.0, self.seen.target_self)
+        before = self._covariance(
+            _matern(_distances(scaled, scaled)), curves @ curves.T, 1.0, self.seen.target_self
+        )
         before[np.diag_indices_from(before)] += self._nugget
         explained = solve_triangular(self._cholesky, cross.T, lower=True, check_finite=False)
         return cross @ self._weights, before - explained.T @ explained

@@ -61,12 +61,14 @@ class Proposer:
 
         return self._summits(worth, starts)
 
-    def points(self, model: StrengthModel, tried: Floats, out: Floats, wanted: int, runs: int) -> Floats:
-        """So many points that will each get `runs` runs, given those that were tried and those still out.
+    def points(
+        self, model: StrengthModel, among: Array, tried: Floats, out: Floats, wanted: int, runs: int
+    ) -> Floats:
+        """So many points that each get `runs` runs. `among` are the contenders, and `out` is still running.
 
         Upper bounds shrink around each point as if it had been run (Desautels, Krause and Burdick 2014).
         """
-        cube, rng, among = self._cube, self._rng, contenders(model)
+        cube, rng = self._cube, self._rng
         leaders, each = among[:_LEADERS], max(_LEAST_OPTIONS, wanted)
         summits = self._summits(model.expected, tried[leaders])
         rivals = self._rival_summits(model, summits[0], np.vstack([summits, tried]))
@@ -82,15 +84,18 @@ class Proposer:
         options = np.vstack([*parts.values(), out])
         kinds = np.repeat(list(parts), [len(part) for part in parts.values()])
         mean, covariance = model.belief(leaders, cube.columns(options[len(leaders) :]))
-        is_open, chosen = np.ones(len(kinds), bool), []
+        is_open, chosen, variances = np.ones(len(kinds), bool), [], covariance.diagonal().copy()
+        explained = np.zeros((len(out) + wanted, len(options)))  # the rows of a Cholesky factor
+        rows = iter(explained)
 
         def as_if_run(option: int, runs: int) -> None:
-            last = covariance[option].copy()
-            covariance[:] -= np.outer(last, last) / (last[option] + model.run_variance / runs)
+            left = covariance[option] - explained[:, option] @ explained
+            (row := next(rows))[:] = left / np.sqrt(left[option] + model.run_variance / runs)
+            variances[:] -= row**2
 
         def best_first(kind: int) -> Iterator[int]:
             optimism = 1 if kind == _LEADER else _OPTIMISM * rng.exponential()
-            bounds = (mean + optimism * np.sqrt(covariance.diagonal()))[: len(kinds)].round(9)
+            bounds = (mean + optimism * np.sqrt(variances))[: len(kinds)].round(9)
             is_wanted = (kinds == kind) & is_open
             for option in np.lexsort((-bounds, ~is_wanted * (kind != _BOUND))):
                 if is_open[option] and cube.allows(options[option]):

@@ -89,11 +89,11 @@ class Race(Tuner):
                 else:
                     model = StrengthModel(seen, logs)
                 logs, runs = model.logs, 1 + search.spent // _RUNS_PER_EXTRA_TURN
-                search.lead(search.candidates[safest(model, contenders(model))])
+                search.lead(search.candidates[safest(model, among := contenders(model))])
                 room = self.runs_at_once(search.spent, len(search.scorers)) - len(out)
                 if (left := search.budget - search.spent - len(out)) and room > 0:
                     pending = points[[candidate.number - 1 for candidate, _ in out]]
-                    proposed = proposer.points(model, tried, pending, -(-room // runs), runs)
+                    proposed = proposer.points(model, among, tried, pending, -(-room // runs), runs)
                     # The budget only cuts the runs short, so a larger one repeats them and goes on.
                     turns = [entrants.at(point) for point in np.repeat(proposed, runs, axis=0)[:left]]
                     out = out + schedule.turns(turns, evidence.decisive)
