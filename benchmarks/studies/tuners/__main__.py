@@ -16,6 +16,7 @@ from benchmarks.studies.tuners.report import report
 from benchmarks.studies.tuners.scenarios import DEVELOPMENT, MEASURES, SCENARIOS, Arena
 
 COLUMNS = ["scenario", "tuner", "repeat", "budget", *MEASURES]
+MOST_OF_RACE = 400
 
 
 def compare(folder, scenarios, tuners, repeats):
@@ -27,7 +28,7 @@ def compare(folder, scenarios, tuners, repeats):
     for repeat, name, tuner in product(range(1, repeats + 1), scenarios, tuners):
         if (name, tuner, repeat) not in done:
             budgets = (arena := arena_of(name)).scenario.budgets
-            asked = {"race": budgets, "warm": budgets[:1]}.get(tuner, budgets[-1:])
+            asked = {"race": [b for b in budgets if b <= MOST_OF_RACE], "warm": budgets[:1]}.get(tuner, budgets[-1:])
             rows = [
                 [name, tuner, repeat, budget, *arena.judge(configuration, repeat).values()]
                 for budget, configuration in CONTESTANTS[tuner](arena, asked, repeat).items()

@@ -33,6 +33,7 @@ def against_peers(results):
         | {
             f"1/{budgets[-1] // budget}": _difference(_shares(results, scenario, "race", budget), theirs)
             for budget in budgets
+            if len(_shares(results, scenario, "race", budget))
         }
         for scenario, budgets in ((name, SCENARIOS[name].budgets) for name in COMPARED)
         for peer, label in PEERS.items()
