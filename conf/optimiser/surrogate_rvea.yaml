@@ -1,6 +1,6 @@
 # Surrogate-assisted RVEA, for problems whose evaluations are expensive.
 kind: surrogate_rvea
-surrogate: adaptive # a name in conf/surrogate, {kind: name, ...} with its settings, or module:object
+surrogate: gaussian_process # a name in conf/surrogate, {kind: name, ...} with its settings, or module:object
 infill: null # better_half, the paper's; or gain, in predicted hypervolume; by default gain for adaptive alone
 start: 32 # points of the initial Latin hypercube; those in `initial` take their place
 initial: null # a table of evaluations already made; they are outside the budget

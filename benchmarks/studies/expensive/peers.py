@@ -58,16 +58,19 @@ def gp_sampler(trial):
     _optuna(trial, "GPSampler", deterministic_objective=not trial.problem.noisy)
 
 
-def botorch(trial):
-    """qLogNEHVI with the settings of BoTorch's tutorial. It is told the reference point that it is judged by."""
+def botorch(trial, samples=32, restarts=10, raw_samples=256, iterations=20, refit=5):
+    """qLogNEHVI, which is told the reference point that it is judged by.
+
+    Its tutorial has the settings 128, 10, 512 and 200, and refits the hyperparameters at every step.
+    """
     import torch
     from botorch.acquisition.multi_objective.logei import qLogNoisyExpectedHypervolumeImprovement
     from botorch.acquisition.multi_objective.objective import IdentityMCMultiOutputObjective
     from botorch.fit import fit_gpytorch_mll
-    from botorch.models import MixedSingleTaskGP, ModelListGP, SingleTaskGP
+    from botorch.models import MixedSingleTaskGP, SingleTaskGP
     from botorch.optim import optimize_acqf, optimize_acqf_mixed
     from botorch.sampling import SobolQMCNormalSampler
-    from gpytorch.mlls import SumMarginalLogLikelihood
+    from gpytorch.mlls import ExactMarginalLogLikelihood
 
     warnings.simplefilter("ignore")
     torch.manual_seed(trial.seed)
@@ -82,24 +85,27 @@ def botorch(trial):
         trial.evaluate(variables.from_search(lower + unit.double().numpy() * width).clip(variables.lower, variables.upper))
 
     evaluate(torch.quasirandom.SobolEngine(len(lower), True, trial.seed).draw(FIRST_SAMPLE))
-    for _ in range(trial.budget - FIRST_SAMPLE):
+    fitted = {}
+    for step in range(trial.budget - FIRST_SAMPLE):
         seen = Evaluation.joined(trial.seen)
         X = torch.tensor((variables.to_search(seen.X) - lower) / width)
         Y = torch.tensor(np.hstack([-_failures_as_worst(trial), seen.G]))
-        model = ModelListGP(
-            *(MixedSingleTaskGP(X, y, categories) if categories else SingleTaskGP(X, y) for y in Y.split(1, 1))
-        )
-        fit_gpytorch_mll(SumMarginalLogLikelihood(model.likelihood, model))
+        model = MixedSingleTaskGP(X, Y, categories) if categories else SingleTaskGP(X, Y)
+        if step % refit:
+            model.load_state_dict(fitted, strict=False)
+        else:
+            fit_gpytorch_mll(ExactMarginalLogLikelihood(model.likelihood, model))
+            fitted = {name: value.detach() for name, value in model.named_parameters()}
         acquisition = qLogNoisyExpectedHypervolumeImprovement(
             model,
             (-trial.reference).tolist(),
             X,
-            SobolQMCNormalSampler(torch.Size([128])),
+            SobolQMCNormalSampler(torch.Size([samples])),
             IdentityMCMultiOutputObjective(list(range(objectives))),
             [lambda Z, at=at: Z[..., at] for at in range(objectives, Y.shape[1])] or None,
             prune_baseline=True,
         )
-        keys = {"q": 1, "num_restarts": 10, "raw_samples": 512, "options": {"maxiter": 200}}
-        if categories:  # The restarts are shared among the ten combinations of levels.
-            keys |= {"num_restarts": 2, "raw_samples": 64, "fixed_features_list": choices}
+        keys = {"q": 1, "num_restarts": restarts, "raw_samples": raw_samples, "options": {"maxiter": iterations}}
+        if categories:  # Each of the ten combinations of levels is a start.
+            keys |= {"num_restarts": 1, "raw_samples": raw_samples // 8, "fixed_features_list": choices}
         evaluate((optimize_acqf_mixed if categories else optimize_acqf)(acquisition, box, **keys)[0].detach())

@@ -3,6 +3,7 @@
 import argparse
 from itertools import product
 from pathlib import Path
+from tempfile import gettempdir
 
 import pandas as pd
 from filelock import FileLock
@@ -31,6 +32,7 @@ PLAYERS = {
     "batches_of_8": ours(batch=8),
     "adaptive": ours(surrogate="adaptive"),
     "botorch": peers.botorch,
+    "botorch_tutorial": lambda trial: peers.botorch(trial, 128, 10, 512, 200, 1),
     "gp_sampler": peers.gp_sampler,
     "tpe": peers.tpe,
     "random": peers.random,
@@ -54,7 +56,7 @@ def main():
         if key not in read_results()[KEY].to_numpy().tolist():
             PLAYERS[player](trial := Trial(name, options.budget, seed))
             row = pd.DataFrame([dict(zip(KEY, key, strict=True)) | trial.results()])
-            with FileLock(RESULTS.with_name(".results.lock")):
+            with FileLock(Path(gettempdir(), "paretune-expensive.lock")):
                 rows = pd.concat([read_results(), row]).sort_values(KEY)
                 rows.to_csv(RESULTS, index=False, float_format="%.4g")
             print(*row.round(4).iloc[0], flush=True)

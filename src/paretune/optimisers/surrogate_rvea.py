@@ -36,7 +36,7 @@ class SurrogateRvea(Optimiser):
 
     surrogate: Annotated[
         Any, key("a name in conf/surrogate, {kind: name, ...} with its settings, or module:object")
-    ] = "adaptive"
+    ] = "gaussian_process"
     infill: Annotated[
         Literal["better_half", "gain"] | None,
         key(
@@ -102,6 +102,10 @@ class SurrogateRvea(Optimiser):
             self.archive,
             seed,
         )
+        if search.infill == "expected_gain":
+            from paretune.optimisers.surrogate.bayesian import BayesianSearch, Modeller, K
+            search = BayesianSearch(**vars(search), modeller=Modeller(problem.variables, problem.noisy, K("most", 128)))
+            search.initial_size = min(len(problem.variables) + K("start", 2), K("startmax", 10))
         if self.initial:
             search.begin_with(read_initial(expanded(self.initial), problem, self.objectives, self.variables))
         return search

@@ -32,6 +32,7 @@ class Archive:
         self._width = np.where(self._upper > self._lower, self._upper - self._lower, 1.0)
         self._points, self._normalised = Rows(len(variables)), Rows(len(variables))
         self._values, self._violations = Rows(objectives), Rows(1)
+        self._told: list[Evaluation] = []
         self._claimed: set[bytes] = set()
 
     def __len__(self) -> int:
@@ -52,19 +53,37 @@ class Archive:
     def normalise(self, points: Floats) -> Floats:
         return (self.variables.to_search(points) - self._lower) / self._width
 
+    def snap(self, normalised: Floats) -> Floats:
+        """The nearest valid designs, in the unit box."""
+        if self.variables.are_plain:
+            return normalised * (self._upper > self._lower)
+        return self.normalise(self.to_points(normalised))
+
+    def _key(self, point: Floats) -> bytes:
+        return (np.rint(self.normalise(point) * 2.0**40) + 0.0).tobytes()
+
+    def is_free(self, point: Floats) -> bool:
+        return self._key(point) not in self._claimed
+
     def claim(self, point: Floats) -> bool:
         """Reserve a point for evaluation. False if it, or one within rounding of it, was reserved before."""
         before = self.claims
-        self._claimed.add((np.rint(self.normalise(point) * 2.0**40) + 0.0).tobytes())
+        self._claimed.add(self._key(point))
         return self.claims > before
 
     def add(self, evaluation: Evaluation) -> None:
         """Record evaluations of claimed points. No model ever sees those that are not finite."""
+        self._told.append(evaluation._replace(X=self.normalise(evaluation.X), errors=()))
         good = evaluation.rows(evaluation.succeeded)
         self._points.extend(good.X)
         self._normalised.extend(self.normalise(good.X))
         self._values.extend(good.F)
         self._violations.extend(good.violation[:, None])
+
+    def told(self) -> Evaluation:
+        """Every evaluation, with its design in the unit box."""
+        self._told = [Evaluation.joined(self._told)]
+        return self._told[0]
 
     def targets(self) -> Floats:
         """What a surrogate learns: the objectives and, once a point was infeasible, a column for that.

@@ -1,0 +1,112 @@
+"""The prior of a Gaussian process, and the choice of its hyperparameters.
+
+The covariance is a Matérn 5/2 kernel plus a random quadratic trend. Both see each input times its own weight.
+`theta` holds logarithms: of the variances of the Matérn part, the linear terms, the squares and the products,
+of the nugget, and then of the weights.
+"""
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.optimize import fmin_l_bfgs_b
+
+from paretune.core.arrays import Floats
+from paretune.surrogates.gaussian.knobs import K
+from paretune.surrogates.gaussian.warps import Warps
+
+PARTS, NUGGET, WEIGHTS = slice(4), 4, slice(5, None)
+CONSTANT = 1.0  # the variance of the mean
+JITTER = 1e-10  # of each variance
+PART_MEANS, PART_DEVIATION = np.array(K("parts", [0.0, 0.0, -1.0, -2.0])), K("partsd", 3.0)
+NUGGET_PRIORS = {False: (K("nug", -12.0), 5.0), True: (-3.0, 2.0)}  # by whether the values are known to be noisy
+WEIGHT_MEAN, WEIGHT_DEVIATION, SHARED_DEVIATION = K("wmean", -0.5), K("wsd", 1.0), K("wshared", 0.7)
+
+
+def _matern(products: Floats, left: Floats, right: Floats) -> tuple[Floats, Floats, Floats]:
+    """The kernel from inner products and squared lengths, with the scaled distances and their decay."""
+    distances = np.sqrt(np.abs(5 * left[:, None] + 5 * right - 10 * products))
+    decay = np.exp(-distances)
+    return (1 + distances * (1 + distances / 3)) * decay, distances, decay
+
+
+def covariance(theta: Floats, left: Floats, right: Floats) -> Floats:
+    """Between two sets of rows, without the nugget."""
+    (smooth, linear, square, product), weights = np.exp(theta[PARTS]), np.exp(theta[WEIGHTS])
+    left, right = left * weights, right * weights
+    products, left, right = left @ right.T, left**2, right**2
+    matern = _matern(products, left.sum(axis=1), right.sum(axis=1))[0]
+    return smooth * matern + products * (linear + product * products) + (square * left) @ right.T + CONSTANT
+
+
+def variance(theta: Floats, inputs: Floats) -> Floats:
+    """The diagonal of `covariance`."""
+    (smooth, linear, square, product), squares = np.exp(theta[PARTS]), (inputs * np.exp(theta[WEIGHTS])) ** 2
+    lengths = squares.sum(axis=1)
+    return smooth + lengths * (linear + product * lengths) + square * (squares**2).sum(axis=1) + CONSTANT
+
+
+def inverse_factor(matrix: Floats, noise: Floats | float) -> Floats:
+    """The inverse of the lower Cholesky factor of the matrix with noise on its diagonal."""
+    jitter, failed = JITTER, True
+    while failed and jitter < 1e3:
+        padded = matrix.copy()
+        padded.flat[:: len(matrix) + 1] += noise + jitter * matrix.diagonal()
+        factor, failed = dpotrf(padded.T, lower=True, overwrite_a=True)
+        jitter *= 100
+    return dtrtri(factor, lower=True, overwrite_c=True)[0]
+
+
+def warp_losses(whitened: Floats, warps: Warps) -> tuple[Floats, Floats]:
+    """Each warp's part of the negative log likelihood, at the overall variance that is best for it."""
+    scales = (whitened**2).mean(axis=0) + 1e-12
+    return len(whitened) / 2 * np.log(scales) - warps.log_weights, scales
+
+
+def prior_means(inputs: int, noisy: bool) -> Floats:
+    return np.concatenate([PART_MEANS, NUGGET_PRIORS[noisy][:1], np.full(inputs, WEIGHT_MEAN)])
+
+
+def _negative_log_prior(theta: Floats, noisy: bool) -> tuple[float, Floats]:
+    """All are normal. The weights share a term, so that they can move together."""
+    gaps = theta - prior_means(inputs := len(theta[WEIGHTS]), noisy)
+    shared = gaps[WEIGHTS].sum() / (inputs + (WEIGHT_DEVIATION / SHARED_DEVIATION) ** 2)
+    gradient = gaps / PART_DEVIATION**2
+    gradient[NUGGET] = gaps[NUGGET] / NUGGET_PRIORS[noisy][1] ** 2
+    gradient[WEIGHTS] = (gaps[WEIGHTS] - shared) / WEIGHT_DEVIATION**2
+    return gaps @ gradient / 2, gradient
+
+
+def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, noisy: bool) -> tuple[float, Floats]:
+    """Under the best warp, up to a constant, with its gradient."""
+    variances = np.exp(theta)
+    (smooth, linear, square, product), weighted = variances[PARTS], inputs * variances[WEIGHTS]
+    products, squares = weighted @ weighted.T, weighted**2
+    matern, distances, decay = _matern(products, products.diagonal(), products.diagonal())
+    parts = np.array([matern, products, squares @ squares.T, products**2]).reshape(4, -1)
+    inverse = inverse_factor((variances[PARTS] @ parts + CONSTANT).reshape(products.shape), variances[NUGGET])
+    losses, scales = warp_losses(whitened := inverse @ warps.warped, warps)
+    best = losses.argmin()
+    alpha = whitened[:, best] @ inverse
+    # Twice the derivative by each entry of the covariance: Rasmussen and Williams, equation 5.9.
+    slopes = inverse.T @ inverse - alpha[:, None] * (alpha / scales[best])
+    radial = 5 / 3 * smooth * slopes * (1 + distances) * decay
+    by_product = (radial + slopes * (linear + 2 * product * products)) @ weighted
+    by_square = 2 * square * (slopes @ squares) - radial.sum(axis=1)[:, None]
+    loss, gradient = _negative_log_prior(theta, noisy)
+    gradient[PARTS] += variances[PARTS] * (parts @ slopes.ravel()) / 2
+    gradient[NUGGET] += variances[NUGGET] * slopes.trace() / 2
+    gradient[WEIGHTS] += (weighted * by_product + squares * by_square).sum(axis=0)
+    return loss + losses[best] - np.log(inverse.diagonal()).sum(), gradient
+
+
+def most_probable(start: Floats, inputs: Floats, warps: Warps, noisy: bool, steps: int) -> tuple[float, Floats]:
+    """The negative log posterior and `theta`, after about so many steps of L-BFGS-B."""
+    # The variances range wider than the weights, and the search is quicker in units that make them alike.
+    units = np.concatenate([np.full(5, 3.0), np.ones(inputs.shape[1])])
+    bounds = np.array([(-16, 8)] * 4 + [(-20, 3)] + [(-6, 4)] * inputs.shape[1]) / units[:, None]
+
+    def scaled(point: Floats) -> tuple[float, Floats]:
+        loss, gradient = negative_log_posterior(point * units, inputs, warps, noisy)
+        return loss / len(inputs), gradient * units / len(inputs)
+
+    point, loss, _ = fmin_l_bfgs_b(scaled, start / units, bounds=bounds, maxfun=steps, factr=1e12, maxls=5)
+    return loss * len(inputs), point * units

@@ -1,0 +1,64 @@
+"""The model of one output: a Gaussian process on the encoding that suits it best."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from paretune.core.arrays import Floats
+from paretune.surrogates.gaussian.covariance import most_probable, prior_means
+from paretune.surrogates.gaussian.inputs import Encoding, Inputs
+from paretune.surrogates.gaussian.knobs import K
+from paretune.surrogates.gaussian.posterior import Posterior, censored_rows, warps_of
+
+STEPS_AFRESH, STEPS_ONWARDS = K("afresh", 25), K("onwards", 5)
+
+
+class Hyperparameters(NamedTuple):
+    encoding: Encoding
+    theta: Floats
+
+
+def choose_hyperparameters(encodings: Sequence[Encoding], points: Floats, values: Floats, noisy: bool) -> Hyperparameters:
+    """The most probable, searched from the prior's mean."""
+    censored = censored_rows(values)
+    warps, fits = warps_of(values, censored), []
+    for encoding in encodings:
+        inputs = Inputs(encoding, points).known[~censored]
+        loss, theta = most_probable(prior_means(inputs.shape[1], noisy), inputs, warps, noisy, STEPS_AFRESH)
+        fits.append((loss, Hyperparameters(encoding, theta)))
+    return min(fits, key=lambda fit: fit[0])[1]
+
+
+class Output:
+    """Predicts at points of the unit box.
+
+    Args:
+        chosen: Hyperparameters, which may have been chosen for earlier values.
+        points: A row for each value.
+        values: The output.
+        noisy: Whether they are known to be.
+        steps: How far the hyperparameters are moved on, to suit these values.
+    """
+
+    def __init__(self, chosen: Hyperparameters, points: Floats, values: Floats, noisy: bool, steps: int) -> None:
+        self._inputs, theta, censored = Inputs(chosen.encoding, points), chosen.theta, censored_rows(values)
+        if steps:
+            theta = most_probable(theta, self._inputs.known[~censored], warps_of(values, censored), noisy, steps)[1]
+        self.posterior = Posterior(theta, self._inputs.known, values, censored)
+
+    def quantiles(self, points: Floats, scores: Floats) -> Floats:
+        """A row of values for each of these standard normal scores, with a column for each point."""
+        mean, deviation = self.posterior.predict(self._inputs(points))
+        return self.posterior.values_at(mean + np.outer(scores, deviation))
+
+    def median(self, points: Floats) -> Floats:
+        return self.quantiles(points, np.zeros(1))[0]
+
+    def margin(self, points: Floats) -> Floats:
+        """By how many standard deviations a value is expected to be below 0."""
+        mean, deviation = self.posterior.predict(self._inputs(points))
+        return (self.posterior.warp.forward(0.0) - mean) / np.hypot(deviation, self.posterior.noise)
+
+    def believe(self, point: Floats) -> None:
+        self.posterior.believe(self._inputs(point[None])[0])
