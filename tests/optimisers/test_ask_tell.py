@@ -10,10 +10,11 @@ from sklearn.linear_model import Ridge
 from paretune import AskTell, InputError
 
 FILE = Path("state.json")
+QUICK = {"dimension": 3, "surrogate": "adaptive", "start": 10, "surrogate_evaluations": 320}
 
 
 def start(path=FILE, **settings):
-    return AskTell(path, -2, 2, **{"dimension": 3, "start": 10, "surrogate_evaluations": 320} | settings)
+    return AskTell(path, -2, 2, **QUICK | settings)
 
 
 def spheres(points):

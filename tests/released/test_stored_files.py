@@ -98,3 +98,4 @@ def test_an_ask_and_tell_file_goes_on():
     told = search.evaluations()
     assert told[["x1", "x2"]][:6].to_numpy().tolist() == [one["point"] for one in stored["evaluations"]]
     assert len(told) == 8 and np.isnan(told.f1[5])
+    assert search.switches().in_charge[0] == "rbf"  # It goes on with the surrogate that it was started with.

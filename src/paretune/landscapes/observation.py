@@ -56,9 +56,9 @@ class Plan(NamedTuple):
     def _observe_cycle(
         self, search: SurrogateSearch, problem: Problem, evaluate: Evaluate, checkpoint: int
     ) -> Result:
-        if search.sample is None:  # So many evaluations have failed that there is no model yet.
+        if (sample := search.last_sample()) is None:  # So many evaluations failed that there is no model yet.
             return {}
-        normalised, predicted = search.sample
+        normalised, predicted = sample
         points = search.archive.to_points(normalised)
         distinct = np.sort(np.unique(points, axis=0, return_index=True)[1])
         landscapes = {"surrogate": predicted[distinct, : problem.objectives]}

@@ -320,6 +320,8 @@ class AskTell:
         """The feasible, non-dominated rows of `evaluations`."""
         state = State.read(self.path)
         told = state.told()
+        if state.settings.get("noisy"):  # The luckiest draws are not the best designs.
+            told = told._replace(F=_search(state).estimates())
         feasible = np.flatnonzero(told.violation <= 0)
         return _evaluations_table(state, told).iloc[Front.of(told.F[feasible], feasible).solutions]
 

@@ -1,12 +1,14 @@
 """Surrogate-assisted search, for problems whose evaluations are expensive."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from paretune.core.arrays import Floats
 from paretune.core.digests import digest, file_digest
-from paretune.core.errors import InputError
+from paretune.core.errors import InputError, unknown
 from paretune.core.problem import Problem
 from paretune.core.settings import key
 from paretune.external.user_code import identity, source_files
@@ -20,15 +22,18 @@ from paretune.optimisers.surrogate.exploration import Exploration
 from paretune.optimisers.surrogate.initial_design import read_initial
 from paretune.optimisers.surrogate.search import SurrogateSearch
 from paretune.surrogates.choice import surrogate_of
+from paretune.surrogates.gaussian_process import MOST_POINTS, GaussianProcess
 from paretune.surrogates.surrogate import Surrogate
 
 MOST_VARIABLES = MOST_IN_BATCH = 10_000
+PAPER_START, LARGEST_START = 32, 10
 
 
 class SurrogateRvea(Optimiser):
-    """Surrogate-assisted RVEA, for problems whose evaluations are expensive.
+    """Surrogate-assisted search, for problems whose evaluations are expensive.
 
-    RVEA searches a model of the evaluations so far, and only a few of its points are truly evaluated.
+    It searches a model of the evaluations so far, and only a few of its points are truly evaluated. The
+    default model is searched for its expected gain in hypervolume, and any other by RVEA.
     """
 
     saves_evaluations = True
@@ -38,15 +43,15 @@ class SurrogateRvea(Optimiser):
         Any, key("a name in conf/surrogate, {kind: name, ...} with its settings, or module:object")
     ] = "gaussian_process"
     infill: Annotated[
-        Literal["better_half", "gain"] | None,
+        Literal["better_half", "gain", "expected_gain"] | None,
         key(
-            "better_half, the paper's; or gain, in predicted hypervolume; by default gain for adaptive alone"
+            "better_half, the paper's; gain or expected_gain, in hypervolume; by default the surrogate's own"
         ),
     ] = None
     start: Annotated[
-        int,
-        key("points of the initial Latin hypercube; those in `initial` take their place", ge=2, le=100_000),
-    ] = 32
+        int | None,
+        key("points of the first sample, less those in `initial`; by default 3 to 10, or 32 with RVEA", ge=2, le=100_000),
+    ] = None
     initial: Annotated[
         str | Path | None, key("a table of evaluations already made; they are outside the budget")
     ] = None
@@ -57,6 +62,10 @@ class SurrogateRvea(Optimiser):
         None
     )
     batch: Annotated[int, key("points evaluated at once in each cycle", ge=1, le=MOST_IN_BATCH)] = 1
+    region: Annotated[
+        dict[str, float] | None, key("the worst value of interest in some objectives, such as {mass: 1700}")
+    ] = None
+    noisy: Annotated[bool, key("whether one design's values vary; a problem may also say so itself")] = False
     archive: Annotated[
         int | None, key("most points that the surrogate learns from: the best and the latest", ge=4)
     ] = None
@@ -97,18 +106,43 @@ class SurrogateRvea(Optimiser):
             surrogate.model(seed),
             Exploration(self.population, self.surrogate_evaluations, self.alpha),
             self.infill or surrogate.infill,
-            self.start,
+            self.start or PAPER_START,
             self.batch,
             self.archive,
             seed,
         )
-        if search.infill == "expected_gain":
-            from paretune.optimisers.surrogate.bayesian import BayesianSearch, Modeller, K
-            search = BayesianSearch(**vars(search), modeller=Modeller(problem.variables, problem.noisy, K("most", 128)))
-            search.initial_size = min(len(problem.variables) + K("start", 2), K("startmax", 10))
+        if search.infill == GaussianProcess.infill:
+            search = self._bayesian(search, problem, evaluations)
+        elif self.region or self.noisy:
+            raise InputError("region and noisy need surrogate=gaussian_process, with its own infill.")
         if self.initial:
             search.begin_with(read_initial(expanded(self.initial), problem, self.objectives, self.variables))
         return search
+
+    def _bayesian(self, plain: SurrogateSearch, problem: Problem, evaluations: int) -> SurrogateSearch:
+        # SciPy takes a second to import, which the other surrogates don't need.
+        from paretune.optimisers.surrogate.bayesian import BayesianSearch
+        from paretune.optimisers.surrogate.models import Modeller
+
+        if not isinstance(self.chosen_surrogate(), GaussianProcess):
+            raise InputError("infill=expected_gain needs surrogate=gaussian_process, which knows how sure it is.")
+        size = self.start or min(len(problem.variables) + 2, LARGEST_START)
+        whole_batches = math.ceil(size / self.batch) * self.batch
+        affordable = max(2 * evaluations // 3, 2) if evaluations else whole_batches
+        return BayesianSearch(
+            **vars(plain) | {"initial_size": self.start or max(min(whole_batches, affordable), self.batch)},
+            modeller=Modeller(problem.variables, self.noisy or problem.noisy, min(self.archive or MOST_POINTS, MOST_POINTS)),
+            limits=self._limits(problem),
+            hypercube_size=size,
+        )
+
+    def _limits(self, problem: Problem) -> Floats:
+        """The worst value of interest in each minimised objective."""
+        region = self.region or {}
+        for name in region.keys() - problem.objective_names:
+            raise unknown("objective in region", name, problem.objective_names)
+        limits = problem.as_shown(np.array([region.get(name, np.nan) for name in problem.objective_names]))
+        return np.where(np.isnan(limits), np.inf, limits)
 
     def version(self) -> str:
         # Any built-in surrogate may be a candidate, or a level in a space.

@@ -24,6 +24,7 @@ _SURROGATES = {
     "kriging": "a Gaussian process with a linear trend",
     "rbf": "cubic radial basis functions over a separable quadratic",
     "no_structure": "the values of a random evaluated point, as a control",
+    "gaussian_process": "a Gaussian process with a quadratic trend, on a scale that is fitted too",
     "adaptive": "whichever of several models best ranked the recent points",
 }
 # fmt: off

@@ -13,6 +13,7 @@ _FEATURES_SHOWN = ("f_cor", "nd_n", "plo_n", "length_aws", "dist_x_avg", "dist_f
 _INFILLS = {
     "better_half": "at random from the better half of the predictions",
     "gain": "by the hypervolume that they were predicted to add",
+    "expected_gain": "by the hypervolume that they were expected to add, given the models' doubt",
 }
 _MEASURES = ["hypervolume", "distance"]
 

@@ -62,8 +62,9 @@ class Archive:
     def _key(self, point: Floats) -> bytes:
         return (np.rint(self.normalise(point) * 2.0**40) + 0.0).tobytes()
 
-    def is_free(self, point: Floats) -> bool:
-        return self._key(point) not in self._claimed
+    def is_free(self, normalised: Floats) -> bool:
+        """Whether the design at this point of the unit box has not been claimed."""
+        return self._key(self.to_points(normalised)) not in self._claimed
 
     def claim(self, point: Floats) -> bool:
         """Reserve a point for evaluation. False if it, or one within rounding of it, was reserved before."""

@@ -33,15 +33,16 @@ def first_pool(elite: Floats, box: Box, rng: np.random.Generator) -> Floats:
     anywhere = lower + rng.uniform(-0.4, 1.4, (count, len(lower))) * (upper - lower)
     starts, ends = _pick(elite, count, rng), _pick(elite, count, rng)
     between = starts + rng.uniform(-0.5, 1.5, (count, 1)) * (ends - starts)
-    return np.vstack([anywhere, between, _mutated(_pick(elite, 2 * count, rng), box, (0.02, 1.0), rng)])
+    near = _mutated(_pick(elite, 2 * count, rng), box, (0.02, 1.0), rng)
+    return np.vstack([anywhere, between, near]).clip(*box)
 
 
-def best_first(
+def by_falling_score(
     score: Callable[[Floats], Floats], snap: Callable[[Floats], Floats], pool: Floats, box: Box, rng: np.random.Generator
 ) -> Floats:
     """The pool and the children of its best points, by falling score. `snap` gives the nearest valid points."""
-    scores = score(points := snap(pool.clip(*box)))
-    for shrinking in np.geomspace(1, K("shrink", 0.05), rounds := ROUNDS + min(pool.shape[1], 20) // K("rdiv", 3)):
+    scores = score(points := pool)
+    for shrinking in np.geomspace(1, K("shrink", 0.05), ROUNDS + min(pool.shape[1], 20) // K("rdiv", 3)):
         order = np.unique(-scores, return_index=True)[1][:PARENTS]
         half = CHILDREN // 2
         parents, others = points[order[(len(order) * rng.random(CHILDREN) ** 2).astype(int)]], points[order]

@@ -11,12 +11,13 @@ from paretune.core.variables import Variables
 from paretune.surrogates.gaussian.inputs import Encoding
 from paretune.surrogates.gaussian.knobs import K
 from paretune.surrogates.gaussian.output import STEPS_ONWARDS, Hyperparameters, Output, choose_hyperparameters
+from paretune.surrogates.gaussian.posterior import censored_rows
 from paretune.surrogates.standing import best_and_latest, ranks
 
 MOST_CONSTRAINTS = 32  # More are learned as one.
 GROWTH, LONGEST_WAIT = K("growth", 0.15), 24  # of the evaluations, before hyperparameters are chosen afresh
 SIGNIFICANT_BITS = 36
-CAUTION = K("caution", 3.0)  # the power of the probability of success
+CAUTION = K("caution", 6.0)  # the power of the probability of success
 
 
 def units_of(values: Floats) -> Floats:
@@ -48,8 +49,11 @@ class Data(NamedTuple):
             G = good.violation[:, None]
         elif (unexplained := (good.violation > 0) & (G <= 0).all(axis=1)).any():
             G = np.column_stack([G, np.where(unexplained, 1.0, -1.0)])
-        G = G[:, G.any(axis=0)]
-        return cls(good.X, unit_free(good.F, units), unit_free(G, units_of(G)), told.X[~told.succeeded], units)
+        G = unit_free(G, units_of(G))[:, G.any(axis=0)]
+        for column in G.T:  # One that rests at 0, and says too little elsewhere, only tells the two sides apart.
+            if column.min() == 0 and not censored_rows(column).any():
+                column[column == 0] = -1
+        return cls(good.X, unit_free(good.F, units), G, told.X[~told.succeeded], units)
 
     @property
     def violation(self) -> Floats:

@@ -35,7 +35,7 @@ class SurrogateSearch(Search):
     cap: int | None
     seed: int
     pending: Sequence[Sequence[float]] = ()  # claimed points whose evaluations are still out
-    sample: tuple[Floats, Floats] | None = None  # the last cycle's points and predictions
+    sample: tuple[Floats, Floats] | None = None
 
     def begin_with(self, initial: Evaluation) -> None:
         """Take in evaluations that were made before."""
@@ -55,6 +55,14 @@ class SurrogateSearch(Search):
 
     def population(self) -> Evaluation:
         return self.archive.successes()
+
+    def estimates(self) -> Floats:
+        """The objectives of every evaluation, as well as they are known."""
+        return self.archive.told().F
+
+    def last_sample(self) -> tuple[Floats, Floats] | None:
+        """The last cycle's points, in the unit box, and their predictions."""
+        return self.sample
 
     def returns_all(self) -> bool:
         return True
@@ -105,7 +113,7 @@ class SurrogateSearch(Search):
         def predict(points: Floats) -> Floats:
             return self.model.predict(points) / scale
 
-        rvea = self.rvea._replace(box=_box_around(self.archive.normalised[front], starts))
+        rvea = self.rvea._replace(box=box_around(self.archive.normalised[front], starts))
         children, scaled = rvea.explore(predict, starts, predict(starts), objectives, seed)
         self.sample, rank = (children, scaled * scale), ranks(scaled, objectives)
         promised = predict(self.archive.normalise(np.array(self.pending))) if self.pending else scaled[:0]
@@ -116,7 +124,7 @@ class SurrogateSearch(Search):
         return (children[row] for row in chain(improving, better_half(rank, rng)))
 
 
-def _box_around(front: Floats, elite: Floats) -> tuple[Floats, Floats]:
+def box_around(front: Floats, elite: Floats) -> tuple[Floats, Floats]:
     """A variable on which the elite agree still gets half the usual reach, so that it can be revised."""
     variances = elite.var(axis=0)
     reach = REACH * np.sqrt(np.maximum(variances, variances.mean() / 4)) + 1e-9

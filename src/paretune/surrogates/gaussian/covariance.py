@@ -28,20 +28,25 @@ def _matern(products: Floats, left: Floats, right: Floats) -> tuple[Floats, Floa
     return (1 + distances * (1 + distances / 3)) * decay, distances, decay
 
 
+def _curved(squares: Floats) -> Floats:
+    """The squares' coefficients are correlated, so that a few points can show a bowl in many variables."""
+    return squares + K("bowl", 1.0) * squares.sum(axis=1, keepdims=True)
+
+
 def covariance(theta: Floats, left: Floats, right: Floats) -> Floats:
     """Between two sets of rows, without the nugget."""
     (smooth, linear, square, product), weights = np.exp(theta[PARTS]), np.exp(theta[WEIGHTS])
     left, right = left * weights, right * weights
     products, left, right = left @ right.T, left**2, right**2
     matern = _matern(products, left.sum(axis=1), right.sum(axis=1))[0]
-    return smooth * matern + products * (linear + product * products) + (square * left) @ right.T + CONSTANT
+    return smooth * matern + products * (linear + product * products) + (square * _curved(left)) @ right.T + CONSTANT
 
 
 def variance(theta: Floats, inputs: Floats) -> Floats:
     """The diagonal of `covariance`."""
     (smooth, linear, square, product), squares = np.exp(theta[PARTS]), (inputs * np.exp(theta[WEIGHTS])) ** 2
     lengths = squares.sum(axis=1)
-    return smooth + lengths * (linear + product * lengths) + square * (squares**2).sum(axis=1) + CONSTANT
+    return smooth + lengths * (linear + product * lengths) + square * (_curved(squares) * squares).sum(axis=1) + CONSTANT
 
 
 def inverse_factor(matrix: Floats, noise: Floats | float) -> Floats:
@@ -81,7 +86,8 @@ def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, noisy: b
     (smooth, linear, square, product), weighted = variances[PARTS], inputs * variances[WEIGHTS]
     products, squares = weighted @ weighted.T, weighted**2
     matern, distances, decay = _matern(products, products.diagonal(), products.diagonal())
-    parts = np.array([matern, products, squares @ squares.T, products**2]).reshape(4, -1)
+    curved = _curved(squares)
+    parts = np.array([matern, products, curved @ squares.T, products**2]).reshape(4, -1)
     inverse = inverse_factor((variances[PARTS] @ parts + CONSTANT).reshape(products.shape), variances[NUGGET])
     losses, scales = warp_losses(whitened := inverse @ warps.warped, warps)
     best = losses.argmin()
@@ -90,7 +96,7 @@ def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, noisy: b
     slopes = inverse.T @ inverse - alpha[:, None] * (alpha / scales[best])
     radial = 5 / 3 * smooth * slopes * (1 + distances) * decay
     by_product = (radial + slopes * (linear + 2 * product * products)) @ weighted
-    by_square = 2 * square * (slopes @ squares) - radial.sum(axis=1)[:, None]
+    by_square = 2 * square * (slopes @ curved) - radial.sum(axis=1)[:, None]
     loss, gradient = _negative_log_prior(theta, noisy)
     gradient[PARTS] += variances[PARTS] * (parts @ slopes.ravel()) / 2
     gradient[NUGGET] += variances[NUGGET] * slopes.trace() / 2

@@ -7,14 +7,15 @@ from paretune.core.arrays import Array, Floats
 from paretune.surrogates.gaussian.covariance import NUGGET, covariance, inverse_factor, variance, warp_losses
 from paretune.surrogates.gaussian.warps import Warps
 
-FEWEST_ABOVE_KINK = 3
+FEWEST_AT_KINK, FEWEST_ABOVE_KINK = 2, 3
 PROPAGATION_ROUNDS, DAMPING = 10, 0.6
 
 
 def censored_rows(values: Floats) -> Array:
     """Where an output rests at 0 and is positive elsewhere, it is taken for max(0, something smooth)."""
     zeros = values == 0
-    return zeros & (values.min() == 0 and (~zeros).sum() >= FEWEST_ABOVE_KINK)
+    rests = values.min() == 0 and zeros.sum() >= FEWEST_AT_KINK
+    return zeros & (rests and len(np.unique(values[~zeros])) >= FEWEST_ABOVE_KINK)
 
 
 def warps_of(values: Floats, censored: Array) -> Warps:
