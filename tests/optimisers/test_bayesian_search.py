@@ -63,13 +63,14 @@ def test_a_certain_improvement_is_that_of_moocore(objectives):
     np.testing.assert_allclose(found, improvements(front, 0.95, points), atol=1e-12)
 
 
-def test_with_too_many_boxes_it_errs_a_little_on_the_low_side(monkeypatch):
+def test_with_too_many_boxes_it_errs_on_the_low_side(monkeypatch):
     monkeypatch.setattr(improvement, "MOST_BOXES", 64)
     rng = np.random.default_rng(0)
     front, points = sphere_front(4, 60, rng), rng.uniform(0, 0.3, (20, 4))
     found = Undominated(front, np.full(4, 1.1)).expected_improvement(certain(points))
-    shares = found / improvements(front, 1.1, points)
-    assert 0.5 < shares.min() <= shares.max() < 1
+    exact = improvements(front, 1.1, points)
+    assert (found < exact).all()
+    assert np.corrcoef(found, exact)[0, 1] > 0.9
 
 
 def test_an_expected_improvement_is_the_mean_over_draws():

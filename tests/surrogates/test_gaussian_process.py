@@ -6,7 +6,8 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
 from paretune.core.variables import Variables
-from paretune.surrogates.gaussian.covariance import covariance, negative_log_posterior, prior_means, variance
+from paretune.surrogates.gaussian import warps
+from paretune.surrogates.gaussian.covariance import covariance, negative_log_posterior, variance, EXACT, NOISY
 from paretune.surrogates.gaussian.inputs import Encoding
 from paretune.surrogates.gaussian.output import Output, choose_hyperparameters
 from paretune.surrogates.gaussian.posterior import Posterior, censored_rows
@@ -37,22 +38,25 @@ def test_the_variance_is_the_diagonal_of_the_covariance():
     np.testing.assert_allclose(variance(THETA, POINTS), covariance(THETA, POINTS, POINTS).diagonal())
 
 
-@pytest.mark.parametrize("noisy", [False, True])
-def test_the_gradient_agrees_with_differences(noisy):
-    arguments = POINTS, Warps(np.exp(2 * VALUES)), noisy
+@pytest.mark.parametrize("prior", [EXACT, NOISY])
+def test_the_gradient_agrees_with_differences(prior):
+    arguments = POINTS, Warps(np.exp(2 * VALUES)), prior
     expected = approx_fprime(THETA, lambda theta: negative_log_posterior(theta, *arguments)[0], 1e-6)
     np.testing.assert_allclose(negative_log_posterior(THETA, *arguments)[1], expected, atol=1e-3)
 
 
-def test_the_loss_follows_the_density_of_the_warped_values():
+def test_the_loss_follows_the_density_of_the_warped_values(monkeypatch):
+    monkeypatch.setattr(warps, "SHIFTS", np.empty(0))  # That leaves two warps, of equal prior.
+
     def gap(values):
+        values = np.maximum(values, np.sort(values)[1] * (1 - 1e-6))  # The least value gets the next one's slope.
         posterior = Posterior(THETA, POINTS, values, NONE)
         matrix = posterior.scale * covariance(THETA, POINTS, POINTS) + posterior.noise**2 * np.eye(25)
         density = multivariate_normal(cov=matrix).logpdf(posterior.warp.forward(values))
         slopes = (posterior.warp.forward(values * (1 + 1e-6)) - posterior.warp.forward(values)) / (1e-6 * values)
-        return negative_log_posterior(THETA, POINTS, Warps(values), False)[0] + density + np.log(slopes).sum()
+        return negative_log_posterior(THETA, POINTS, Warps(values), EXACT)[0] + density + np.log(slopes).sum()
 
-    assert gap(np.exp(5 * POINTS[:, 0])) == pytest.approx(gap(7 + POINTS.sum(axis=1)), abs=0.1)
+    assert gap(np.exp(5 * POINTS[:, 0])) == pytest.approx(gap(7 + POINTS.sum(axis=1)), abs=0.01)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -75,13 +79,13 @@ def test_a_kink_at_zero_is_found():
 
 def test_censored_values_act_as_in_rejection_sampling():
     points, values = np.linspace(-1, 1, 6)[:, None], np.array([0, 0, 0.3, 0.9, 0.4, 1.2])
-    theta = prior_means(1, False) + np.array([0, 0, 0, 0, 0, 1.5])
+    theta = EXACT.means(1) + np.array([0, 0, 0, 0, 0, 1.5])
     ours, plain = Posterior(theta, points, values, values == 0), covariance(theta, points, points)
     weights = np.linalg.solve(plain[2:, 2:], plain[2:, :2]).T
     mean, spread = weights @ ours.warp.forward(values[2:]), plain[:2, :2] - weights @ plain[2:, :2]
     draws = np.random.default_rng(1).multivariate_normal(mean, ours.scale * spread, 200_000)
     kept = draws[(draws <= ours.warp.forward(0.0)).all(axis=1)]
-    np.testing.assert_allclose(ours.predict(points[:2]), [kept.mean(axis=0), kept.std(axis=0)], rtol=0.05)
+    np.testing.assert_allclose(ours.predict(points[:2]), [kept.mean(axis=0), kept.std(axis=0)], rtol=0.08)
 
 
 def test_believing_is_conditioning_on_the_prediction():

@@ -9,7 +9,7 @@ import pandas as pd
 from filelock import FileLock
 
 from benchmarks.studies.expensive import peers
-from benchmarks.studies.expensive.problems import DEVELOPMENT, HELD_OUT
+from benchmarks.studies.expensive.problems import HELD_OUT, PROBLEMS
 from benchmarks.studies.expensive.trial import Trial
 from paretune.optimisers.optimiser import Optimiser
 
@@ -48,10 +48,9 @@ def main():
     parser.add_argument("players", nargs="+", choices=PLAYERS)
     parser.add_argument("--budget", type=int, default=100)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
-    parser.add_argument("--development", action="store_true", help="in place of the held-out half")
+    parser.add_argument("--problems", nargs="+", choices=PROBLEMS, default=HELD_OUT, help="the held-out half")
     options = parser.parse_args()
-    names = DEVELOPMENT if options.development else HELD_OUT
-    for seed, player, name in product(options.seeds, options.players, names):
+    for seed, player, name in product(options.seeds, options.players, options.problems):
         key = [player, name, seed, options.budget]
         if key not in read_results()[KEY].to_numpy().tolist():
             PLAYERS[player](trial := Trial(name, options.budget, seed))

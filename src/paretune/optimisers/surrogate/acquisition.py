@@ -6,9 +6,9 @@ import numpy as np
 from paretune.core.arrays import Floats
 from paretune.optimisers.surrogate.improvement import SCORES, Undominated
 from paretune.optimisers.surrogate.models import Models
-from paretune.surrogates.gaussian.knobs import K
 
 MOST_FRONT = 1000
+BOLDNESS = 0.75  # the share of the doubt about an objective that counts
 LIKELY = np.log(0.5)
 
 
@@ -62,7 +62,7 @@ class Acquisition:
         feasibility = self._models.log_feasibility(points)
         if self._undominated is None:
             return feasibility
-        quantiles = np.array([output.quantiles(points, SCORES * K("explore", 1.0)) for output in self._models.objectives])
+        quantiles = np.array([output.quantiles(points, BOLDNESS * SCORES) for output in self._models.objectives])
         quantiles = np.maximum(quantiles / self._spans[:, None, None], self._least[:, None, None])
         # Where nothing is expected to improve, the most doubtful point wins.
         doubt = np.tanh((quantiles[:, -1] - quantiles[:, 0]).mean(axis=0))

@@ -14,14 +14,13 @@ from paretune.optimisers.surrogate.acquisition import LIKELY, Acquisition, nondo
 from paretune.optimisers.surrogate.candidates import Box, by_falling_score, first_pool
 from paretune.optimisers.surrogate.models import Data, Modeller, Models, unit_free
 from paretune.optimisers.surrogate.search import SurrogateSearch, box_around
-from paretune.surrogates.gaussian.knobs import K
 from paretune.surrogates.standing import best_first
 
 MOST_BELIEVED = 128  # pending points and those of a batch; further ones are drawn near the front
 MOST_FAILURES_BELIEVED = 32
 FEWEST_ELITE = 8
-MOST_VARIABLES_UNFENCED, FENCING_POINTS = 8, K("trustn", 32)  # With more variables, the search keeps near so many best points.
-MARGIN, WIDE_MARGIN, WIDE_EVERY = K("margin", 0.1), K("far", 0.5), K("every", 6)  # A wide margin favours the front's ends.
+MOST_VARIABLES_UNFENCED, FENCING_POINTS = 8, 32  # With more variables, the search keeps near so many best points.
+MARGIN, WIDE_MARGIN, WIDE_EVERY = 0.1, 0.5, 6  # A wide margin favours the front's ends.
 
 
 @dataclass(kw_only=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from paretune.core.arrays import Array, Floats
-from paretune.surrogates.gaussian.knobs import K
 
-POOL, ROUNDS, CHILDREN, PARENTS = K("pool", 512), K("rounds", 6), K("children", 128), K("parents", 12)
+POOL, ROUNDS, CHILDREN, PARENTS = 512, 6, 128, 12
+LAST_STEP = 0.05  # of the last round's mutations, against the first's
 Box = tuple[Floats, Floats]
 
 
@@ -42,7 +42,7 @@ def by_falling_score(
 ) -> Floats:
     """The pool and the children of its best points, by falling score. `snap` gives the nearest valid points."""
     scores = score(points := pool)
-    for shrinking in np.geomspace(1, K("shrink", 0.05), ROUNDS + min(pool.shape[1], 20) // K("rdiv", 3)):
+    for shrinking in np.geomspace(1, LAST_STEP, ROUNDS + min(pool.shape[1] // 3, ROUNDS)):
         order = np.unique(-scores, return_index=True)[1][:PARENTS]
         half = CHILDREN // 2
         parents, others = points[order[(len(order) * rng.random(CHILDREN) ** 2).astype(int)]], points[order]

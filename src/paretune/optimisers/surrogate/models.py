@@ -9,15 +9,14 @@ from paretune.core.arrays import Array, Floats
 from paretune.core.front import Evaluation
 from paretune.core.variables import Variables
 from paretune.surrogates.gaussian.inputs import Encoding
-from paretune.surrogates.gaussian.knobs import K
 from paretune.surrogates.gaussian.output import STEPS_ONWARDS, Hyperparameters, Output, choose_hyperparameters
 from paretune.surrogates.gaussian.posterior import censored_rows
 from paretune.surrogates.standing import best_and_latest, ranks
 
 MOST_CONSTRAINTS = 32  # More are learned as one.
-GROWTH, LONGEST_WAIT = K("growth", 0.15), 24  # of the evaluations, before hyperparameters are chosen afresh
+GROWTH, LONGEST_WAIT = 0.15, 24  # of the evaluations, before hyperparameters are chosen afresh
 SIGNIFICANT_BITS = 36
-CAUTION = K("caution", 6.0)  # the power of the probability of success
+CAUTION = 3  # the power of the probability of success; a failure teaches nothing about the objectives
 
 
 def units_of(values: Floats) -> Floats:
@@ -64,7 +63,7 @@ class Data(NamedTuple):
 
     def samples(self, most: int) -> list[tuple[Floats, Floats]]:
         """The points and values that each model learns from: the best and the latest."""
-        rows = best_and_latest(self.ranks(), int(most * K("best", 0.5)), most)
+        rows = best_and_latest(self.ranks(), most // 2, most)
         samples = [(self.points[rows], column[rows]) for column in (*self.objectives.T, *self.constraints.T)]
         if len(failed := self.failed[-most:]):
             samples.append((np.vstack([self.points[rows], failed]), np.repeat([-1.0, 1.0], [len(rows), len(failed)])))
@@ -79,7 +78,7 @@ class Models(NamedTuple):
     def log_feasibility(self, points: Floats) -> Floats:
         """Of the probability that an evaluation succeeds and meets every constraint."""
         total = np.zeros(len(points))
-        for outputs, power in ((self.constraints, K("cpow", 1.0)), (self.failure, CAUTION)):
+        for outputs, power in ((self.constraints, 1), (self.failure, CAUTION)):
             for output in outputs:
                 total += power * log_ndtr(output.margin(points))
         return total

@@ -5,20 +5,46 @@ The covariance is a Matérn 5/2 kernel plus a random quadratic trend. Both see e
 of the nugget, and then of the weights.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.optimize import fmin_l_bfgs_b
 
 from paretune.core.arrays import Floats
-from paretune.surrogates.gaussian.knobs import K
 from paretune.surrogates.gaussian.warps import Warps
 
 PARTS, NUGGET, WEIGHTS = slice(4), 4, slice(5, None)
 CONSTANT = 1.0  # the variance of the mean
 JITTER = 1e-10  # of each variance
-PART_MEANS, PART_DEVIATION = np.array(K("parts", [0.0, 0.0, -1.0, -2.0])), K("partsd", 3.0)
-NUGGET_PRIORS = {False: (K("nug", -12.0), 5.0), True: (-3.0, 2.0)}  # by whether the values are known to be noisy
-WEIGHT_MEAN, WEIGHT_DEVIATION, SHARED_DEVIATION = K("wmean", -0.5), K("wsd", 1.0), K("wshared", 0.7)
+PART_MEANS, PART_DEVIATION = np.array([0.0, 0.0, -1.0, -2.0]), 3.0
+SHARED_DEVIATION = 0.7
+
+
+class Prior(NamedTuple):
+    """Normal distributions of `theta`."""
+
+    nugget_mean: float = -12.0
+    nugget_deviation: float = 5.0
+    weight_mean: float = -0.7
+    weight_deviation: float = 1.0
+
+    def means(self, inputs: int) -> Floats:
+        return np.concatenate([PART_MEANS, [self.nugget_mean], np.full(inputs, self.weight_mean)])
+
+    def negative_log(self, theta: Floats) -> tuple[float, Floats]:
+        """With its gradient. The weights share a term, so that they can move together."""
+        gaps = theta - self.means(inputs := len(theta[WEIGHTS]))
+        shared = gaps[WEIGHTS].sum() / (inputs + (self.weight_deviation / SHARED_DEVIATION) ** 2)
+        gradient = gaps / PART_DEVIATION**2
+        gradient[NUGGET] = gaps[NUGGET] / self.nugget_deviation**2
+        gradient[WEIGHTS] = (gaps[WEIGHTS] - shared) / self.weight_deviation**2
+        return gaps @ gradient / 2, gradient
+
+
+EXACT, NOISY = Prior(), Prior(nugget_mean=-3.0, nugget_deviation=2.0)
+# A yes or no says little, and loose weights would explain it by the wrong variable.
+FLAG = Prior(nugget_mean=-6.0, nugget_deviation=2.0, weight_mean=0.0, weight_deviation=0.2)
 
 
 def _matern(products: Floats, left: Floats, right: Floats) -> tuple[Floats, Floats, Floats]:
@@ -30,7 +56,7 @@ def _matern(products: Floats, left: Floats, right: Floats) -> tuple[Floats, Floa
 
 def _curved(squares: Floats) -> Floats:
     """The squares' coefficients are correlated, so that a few points can show a bowl in many variables."""
-    return squares + K("bowl", 1.0) * squares.sum(axis=1, keepdims=True)
+    return squares + squares.sum(axis=1, keepdims=True)
 
 
 def covariance(theta: Floats, left: Floats, right: Floats) -> Floats:
@@ -66,21 +92,7 @@ def warp_losses(whitened: Floats, warps: Warps) -> tuple[Floats, Floats]:
     return len(whitened) / 2 * np.log(scales) - warps.log_weights, scales
 
 
-def prior_means(inputs: int, noisy: bool) -> Floats:
-    return np.concatenate([PART_MEANS, NUGGET_PRIORS[noisy][:1], np.full(inputs, WEIGHT_MEAN)])
-
-
-def _negative_log_prior(theta: Floats, noisy: bool) -> tuple[float, Floats]:
-    """All are normal. The weights share a term, so that they can move together."""
-    gaps = theta - prior_means(inputs := len(theta[WEIGHTS]), noisy)
-    shared = gaps[WEIGHTS].sum() / (inputs + (WEIGHT_DEVIATION / SHARED_DEVIATION) ** 2)
-    gradient = gaps / PART_DEVIATION**2
-    gradient[NUGGET] = gaps[NUGGET] / NUGGET_PRIORS[noisy][1] ** 2
-    gradient[WEIGHTS] = (gaps[WEIGHTS] - shared) / WEIGHT_DEVIATION**2
-    return gaps @ gradient / 2, gradient
-
-
-def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, noisy: bool) -> tuple[float, Floats]:
+def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, prior: Prior) -> tuple[float, Floats]:
     """Under the best warp, up to a constant, with its gradient."""
     variances = np.exp(theta)
     (smooth, linear, square, product), weighted = variances[PARTS], inputs * variances[WEIGHTS]
@@ -97,21 +109,21 @@ def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, noisy: b
     radial = 5 / 3 * smooth * slopes * (1 + distances) * decay
     by_product = (radial + slopes * (linear + 2 * product * products)) @ weighted
     by_square = 2 * square * (slopes @ curved) - radial.sum(axis=1)[:, None]
-    loss, gradient = _negative_log_prior(theta, noisy)
+    loss, gradient = prior.negative_log(theta)
     gradient[PARTS] += variances[PARTS] * (parts @ slopes.ravel()) / 2
     gradient[NUGGET] += variances[NUGGET] * slopes.trace() / 2
     gradient[WEIGHTS] += (weighted * by_product + squares * by_square).sum(axis=0)
     return loss + losses[best] - np.log(inverse.diagonal()).sum(), gradient
 
 
-def most_probable(start: Floats, inputs: Floats, warps: Warps, noisy: bool, steps: int) -> tuple[float, Floats]:
+def most_probable(start: Floats, inputs: Floats, warps: Warps, prior: Prior, steps: int) -> tuple[float, Floats]:
     """The negative log posterior and `theta`, after about so many steps of L-BFGS-B."""
     # The variances range wider than the weights, and the search is quicker in units that make them alike.
     units = np.concatenate([np.full(5, 3.0), np.ones(inputs.shape[1])])
     bounds = np.array([(-16, 8)] * 4 + [(-20, 3)] + [(-6, 4)] * inputs.shape[1]) / units[:, None]
 
     def scaled(point: Floats) -> tuple[float, Floats]:
-        loss, gradient = negative_log_posterior(point * units, inputs, warps, noisy)
+        loss, gradient = negative_log_posterior(point * units, inputs, warps, prior)
         return loss / len(inputs), gradient * units / len(inputs)
 
     point, loss, _ = fmin_l_bfgs_b(scaled, start / units, bounds=bounds, maxfun=steps, factr=1e12, maxls=5)

@@ -4,10 +4,9 @@ import numpy as np
 
 from paretune.core.arrays import Floats
 from paretune.core.variables import Variables
-from paretune.surrogates.gaussian.knobs import K
 
 MOST_LEVELS = 50  # A category with more is seen as a number.
-LEAST_OFFSET = K("offset", 0.01)  # keeps the logarithm of a range that starts at 0 finite
+LEAST_OFFSET = 0.01  # keeps the logarithm of a range that starts at 0 finite
 
 
 class Encoding:
@@ -32,7 +31,7 @@ class Encoding:
             points[:, self.logged] = np.log1p(points[:, self.logged].clip(0) / self._offsets) / np.log1p(1 / self._offsets)
         if not self._levels:
             return points
-        levels = [np.eye(count)[(points[:, at] * count).astype(int)] * K("cat", 0.5) for at, count in self._levels.items()]
+        levels = [np.eye(count)[(points[:, at] * count).astype(int)] * 0.5 for at, count in self._levels.items()]
         return np.hstack([points[:, self._numbers], *levels])
 
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from paretune.core.arrays import Floats
-from paretune.surrogates.gaussian.covariance import most_probable, prior_means
+from paretune.surrogates.gaussian.covariance import EXACT, FLAG, NOISY, Prior, most_probable
 from paretune.surrogates.gaussian.inputs import Encoding, Inputs
-from paretune.surrogates.gaussian.knobs import K
 from paretune.surrogates.gaussian.posterior import Posterior, censored_rows, warps_of
 
-STEPS_AFRESH, STEPS_ONWARDS = K("afresh", 25), K("onwards", 5)
+STEPS_AFRESH, STEPS_ONWARDS = 25, 5
 
 
 class Hyperparameters(NamedTuple):
@@ -19,13 +18,17 @@ class Hyperparameters(NamedTuple):
     theta: Floats
 
 
+def _prior(values: Floats, noisy: bool) -> Prior:
+    return FLAG if len(np.unique(values)) == 2 else NOISY if noisy else EXACT
+
+
 def choose_hyperparameters(encodings: Sequence[Encoding], points: Floats, values: Floats, noisy: bool) -> Hyperparameters:
     """The most probable, searched from the prior's mean."""
-    censored = censored_rows(values)
+    censored, prior = censored_rows(values), _prior(values, noisy)
     warps, fits = warps_of(values, censored), []
     for encoding in encodings:
         inputs = Inputs(encoding, points).known[~censored]
-        loss, theta = most_probable(prior_means(inputs.shape[1], noisy), inputs, warps, noisy, STEPS_AFRESH)
+        loss, theta = most_probable(prior.means(inputs.shape[1]), inputs, warps, prior, STEPS_AFRESH)
         fits.append((loss, Hyperparameters(encoding, theta)))
     return min(fits, key=lambda fit: fit[0])[1]
 
@@ -44,7 +47,7 @@ class Output:
     def __init__(self, chosen: Hyperparameters, points: Floats, values: Floats, noisy: bool, steps: int) -> None:
         self._inputs, theta, censored = Inputs(chosen.encoding, points), chosen.theta, censored_rows(values)
         if steps:
-            theta = most_probable(theta, self._inputs.known[~censored], warps_of(values, censored), noisy, steps)[1]
+            theta = most_probable(theta, self._inputs.known[~censored], warps_of(values, censored), _prior(values, noisy), steps)[1]
         self.posterior = Posterior(theta, self._inputs.known, values, censored)
 
     def quantiles(self, points: Floats, scores: Floats) -> Floats:

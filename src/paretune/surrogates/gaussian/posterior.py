@@ -52,7 +52,7 @@ class Posterior:
     def _propagate(self, targets: Floats, rows: Array) -> None:
         """Expectation propagation: noisy stand-ins for the censored values, that act as the bound would."""
         bound = targets[rows[0]]
-        self._noise[rows] += 1e-2 / self.scale
+        self._noise[rows] = self._prior.diagonal()[rows]
         for _ in range(PROPAGATION_ROUNDS):
             inverse = inverse_factor(self._prior, self._noise)
             noise, left_out = self._noise[rows], 1 / (inverse[:, rows] ** 2).sum(axis=0)

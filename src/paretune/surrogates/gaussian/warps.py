@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from paretune.core.arrays import Floats
-from paretune.surrogates.gaussian.knobs import K
 
 SHIFTS = 10.0 ** np.arange(-5, 0.6, 0.25)  # of a logarithm's pole from the values, in units of their range
 WIDTHS = 10.0 ** np.arange(-5, 0, 0.5)  # of the linear part of a map that is logarithmic on both sides of 0
-SHIFT_PENALTY = K("shiftpen", 2.0)  # in log likelihood, since one of so many shifts always fits a little better
+SHIFT_PENALTY = 2.0  # in log likelihood, since one of so many shifts always fits a little better
 
 
 class Warp(NamedTuple):
