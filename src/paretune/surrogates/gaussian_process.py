@@ -7,7 +7,7 @@ from paretune.core.variables import Variables
 from paretune.surrogates.standing import best_and_latest, ranks
 from paretune.surrogates.surrogate import Model, Surrogate
 
-MOST_POINTS = 128
+MOST_POINTS = 100
 
 
 class Medians(Model):

@@ -113,7 +113,7 @@ class Modeller:
         if self._chosen[0] != count:
             samples = earlier.samples(self._most_points)
             self._chosen = count, [choose_hyperparameters(self._encodings, *one, self.noisy) for one in samples]
-        steps = STEPS_ONWARDS if count < len(told.X) else 0
+        steps = STEPS_ONWARDS if count < len(told.X) <= self._most_points else 0
         outputs = [
             Output(chosen, *sample, self.noisy, steps)
             for chosen, sample in zip(self._chosen[1], data.samples(self._most_points), strict=True)

@@ -11,6 +11,7 @@ from paretune.surrogates.gaussian.inputs import Encoding, Inputs
 from paretune.surrogates.gaussian.posterior import Posterior, censored_rows, warps_of
 
 STEPS_AFRESH, STEPS_ONWARDS = 25, 5
+MOST_FOR_FULL_TRIAL, STEPS_ON_TRIAL = 64, 8  # With more points, only the encoding that leads gets all steps.
 
 
 class Hyperparameters(NamedTuple):
@@ -26,11 +27,14 @@ def choose_hyperparameters(encodings: Sequence[Encoding], points: Floats, values
     """The most probable, searched from the prior's mean."""
     censored, prior = censored_rows(values), _prior(values, noisy)
     warps, fits = warps_of(values, censored), []
+    trial_steps = STEPS_AFRESH if len(values) <= MOST_FOR_FULL_TRIAL else STEPS_ON_TRIAL
     for encoding in encodings:
         inputs = Inputs(encoding, points).known[~censored]
-        loss, theta = most_probable(prior.means(inputs.shape[1]), inputs, warps, prior, STEPS_AFRESH)
-        fits.append((loss, Hyperparameters(encoding, theta)))
-    return min(fits, key=lambda fit: fit[0])[1]
+        fits.append((*most_probable(prior.means(inputs.shape[1]), inputs, warps, prior, trial_steps), inputs, encoding))
+    _, theta, inputs, encoding = min(fits, key=lambda fit: fit[0])
+    if steps := STEPS_AFRESH - trial_steps:
+        theta = most_probable(theta, inputs, warps, prior, steps)[1]
+    return Hyperparameters(encoding, theta)
 
 
 class Output:
