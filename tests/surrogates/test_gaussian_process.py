@@ -7,7 +7,7 @@ from sklearn.gaussian_process.kernels import Matern
 
 from paretune.core.variables import Variables
 from paretune.surrogates.gaussian import warps
-from paretune.surrogates.gaussian.covariance import covariance, negative_log_posterior, variance, EXACT, NOISY
+from paretune.surrogates.gaussian.covariance import EXACT, NOISY, covariance, negative_log_posterior, variance
 from paretune.surrogates.gaussian.inputs import Encoding
 from paretune.surrogates.gaussian.output import Output, choose_hyperparameters
 from paretune.surrogates.gaussian.posterior import Posterior, censored_rows
@@ -49,11 +49,15 @@ def test_the_loss_follows_the_density_of_the_warped_values(monkeypatch):
     monkeypatch.setattr(warps, "SHIFTS", np.empty(0))  # That leaves two warps, of equal prior.
 
     def gap(values):
-        values = np.maximum(values, np.sort(values)[1] * (1 - 1e-6))  # The least value gets the next one's slope.
+        values = np.maximum(
+            values, np.sort(values)[1] * (1 - 1e-6)
+        )  # The least value gets the next one's slope.
         posterior = Posterior(THETA, POINTS, values, NONE)
         matrix = posterior.scale * covariance(THETA, POINTS, POINTS) + posterior.noise**2 * np.eye(25)
         density = multivariate_normal(cov=matrix).logpdf(posterior.warp.forward(values))
-        slopes = (posterior.warp.forward(values * (1 + 1e-6)) - posterior.warp.forward(values)) / (1e-6 * values)
+        slopes = (posterior.warp.forward(values * (1 + 1e-6)) - posterior.warp.forward(values)) / (
+            1e-6 * values
+        )
         return negative_log_posterior(THETA, POINTS, Warps(values), EXACT)[0] + density + np.log(slopes).sum()
 
     assert gap(np.exp(5 * POINTS[:, 0])) == pytest.approx(gap(7 + POINTS.sum(axis=1)), abs=0.01)
@@ -93,9 +97,14 @@ def test_believing_is_conditioning_on_the_prediction():
     before = posterior.predict(QUERIES)[0]
     posterior.believe(QUERIES[0])
     known = np.vstack([POINTS, QUERIES[0]])
-    matrix, cross = covariance(THETA, known, known) + np.exp(THETA[4]) * np.eye(26), covariance(THETA, known, QUERIES)
+    matrix, cross = (
+        covariance(THETA, known, known) + np.exp(THETA[4]) * np.eye(26),
+        covariance(THETA, known, QUERIES),
+    )
     left = variance(THETA, QUERIES) - (cross * np.linalg.solve(matrix, cross)).sum(axis=0)
-    np.testing.assert_allclose(posterior.predict(QUERIES), [before, np.sqrt(posterior.scale * left)], atol=1e-5)
+    np.testing.assert_allclose(
+        posterior.predict(QUERIES), [before, np.sqrt(posterior.scale * left)], atol=1e-5
+    )
 
 
 def test_its_doubt_is_about_as_large_as_its_errors():

@@ -31,7 +31,9 @@ def _front(problem):
         for _ in copies[1:]:
             total = _thinned(Front.of((total[:, None] + one).reshape(-1, problem.objectives)).objectives)
         return total / len(copies)
-    seeds = range(20 if problem.constraint_names else 1)  # One run often misses an end of a constrained front.
+    seeds = range(
+        20 if problem.constraint_names else 1
+    )  # One run often misses an end of a constrained front.
     fronts = [
         Optimiser.create({"kind": kind}).drive(Loop(problem, EVALUATIONS, archives=True), seed + 1).objectives
         for kind in ("nsga2", "sms_emoa")

@@ -1,4 +1,4 @@
-"""The other optimisers. Each calls `trial.evaluate` until the budget is spent. They need torch and BoTorch."""
+"""The other optimisers. Each calls `trial.evaluate` until the budget is spent. Two need torch."""
 
 import warnings
 from itertools import product
@@ -13,7 +13,9 @@ FIRST_SAMPLE = 10  # Optuna's default, which BoTorch gets too
 def random(trial):
     variables = trial.problem.variables
     shape = trial.budget, len(variables)
-    coordinates = np.random.default_rng(trial.seed).uniform(variables.search_lower, variables.search_upper, shape)
+    coordinates = np.random.default_rng(trial.seed).uniform(
+        variables.search_lower, variables.search_upper, shape
+    )
     trial.evaluate(variables.from_search(coordinates))
 
 
@@ -82,7 +84,11 @@ def botorch(trial, samples=32, restarts=10, raw_samples=256, iterations=20, refi
     choices = [dict(zip(categories, one, strict=True)) for one in product(*levels)]
 
     def evaluate(unit):
-        trial.evaluate(variables.from_search(lower + unit.double().numpy() * width).clip(variables.lower, variables.upper))
+        trial.evaluate(
+            variables.from_search(lower + unit.double().numpy() * width).clip(
+                variables.lower, variables.upper
+            )
+        )
 
     evaluate(torch.quasirandom.SobolEngine(len(lower), True, trial.seed).draw(FIRST_SAMPLE))
     fitted = {}
@@ -105,7 +111,12 @@ def botorch(trial, samples=32, restarts=10, raw_samples=256, iterations=20, refi
             [lambda Z, at=at: Z[..., at] for at in range(objectives, Y.shape[1])] or None,
             prune_baseline=True,
         )
-        keys = {"q": 1, "num_restarts": restarts, "raw_samples": raw_samples, "options": {"maxiter": iterations}}
+        keys = {
+            "q": 1,
+            "num_restarts": restarts,
+            "raw_samples": raw_samples,
+            "options": {"maxiter": iterations},
+        }
         if categories:  # Each of the ten combinations of levels is a start.
             keys |= {"num_restarts": 1, "raw_samples": raw_samples // 8, "fixed_features_list": choices}
         evaluate((optimize_acqf_mixed if categories else optimize_acqf)(acquisition, box, **keys)[0].detach())

@@ -1,4 +1,4 @@
-"""The problems of the study, in two halves. No formula is in both, and the split was fixed before the design."""
+"""The problems of the study, in two halves. The split was fixed before the search was designed."""
 
 from functools import cache
 from math import nan, pi, sqrt
@@ -94,7 +94,7 @@ def failing(base):
 
 
 def mixed(base):
-    """The first variables become a category of shuffled levels, an integer, a switch and a logarithmic real."""
+    """Four variables become a category of shuffled levels, an integer, a switch and a logarithmic real."""
     rest = len(base.lower) - 4
     variables = {
         "kind": list("abcde"),

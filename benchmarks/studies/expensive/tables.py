@@ -16,7 +16,12 @@ def show(title, table):
 
 def by_problem(results, column, summary="median"):
     """A column for each player. Of two runs with one seed, the longer counts."""
-    runs = results.dropna(subset=column).sort_values("budget").groupby(["problem", "player", "seed"])[column].last()
+    runs = (
+        results.dropna(subset=column)
+        .sort_values("budget")
+        .groupby(["problem", "player", "seed"])[column]
+        .last()
+    )
     table = runs.groupby(["problem", "player"]).agg(summary).unstack()
     return table.loc[[name for name in PROBLEMS if name in table.index]]
 

@@ -50,7 +50,11 @@ class SurrogateRvea(Optimiser):
     ] = None
     start: Annotated[
         int | None,
-        key("points of the first sample, less those in `initial`; by default 3 to 10, or 32 with RVEA", ge=2, le=100_000),
+        key(
+            "points of the first sample, less those in `initial`; by default 3 to 10, or 32 with RVEA",
+            ge=2,
+            le=100_000,
+        ),
     ] = None
     initial: Annotated[
         str | Path | None, key("a table of evaluations already made; they are outside the budget")
@@ -125,13 +129,18 @@ class SurrogateRvea(Optimiser):
         from paretune.optimisers.surrogate.models import Modeller
 
         if not isinstance(self.chosen_surrogate(), GaussianProcess):
-            raise InputError("infill=expected_gain needs surrogate=gaussian_process, which knows how sure it is.")
+            raise InputError(
+                "infill=expected_gain needs surrogate=gaussian_process, which knows how sure it is."
+            )
         size = self.start or min(len(problem.variables) + 2, LARGEST_START)
         whole_batches = math.ceil(size / self.batch) * self.batch
         affordable = max(2 * evaluations // 3, 2) if evaluations else whole_batches
+        plain.initial_size = self.start or max(min(whole_batches, affordable), self.batch)
         return BayesianSearch(
-            **vars(plain) | {"initial_size": self.start or max(min(whole_batches, affordable), self.batch)},
-            modeller=Modeller(problem.variables, self.noisy or problem.noisy, min(self.archive or MOST_POINTS, MOST_POINTS)),
+            **vars(plain),
+            modeller=Modeller(
+                problem.variables, self.noisy or problem.noisy, min(self.archive or MOST_POINTS, MOST_POINTS)
+            ),
             limits=self._limits(problem),
             hypercube_size=size,
         )

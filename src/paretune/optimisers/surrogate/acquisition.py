@@ -1,4 +1,4 @@
-"""What an evaluation is worth: the hypervolume that it is expected to add, times the chance that it counts."""
+"""What an evaluation is worth: the hypervolume that it should add, times the chance that it counts."""
 
 import moocore
 import numpy as np
@@ -62,8 +62,12 @@ class Acquisition:
         feasibility = self._models.log_feasibility(points)
         if self._undominated is None:
             return feasibility
-        quantiles = np.array([output.quantiles(points, BOLDNESS * SCORES) for output in self._models.objectives])
+        quantiles = np.array(
+            [output.quantiles(points, BOLDNESS * SCORES) for output in self._models.objectives]
+        )
         quantiles = np.maximum(quantiles / self._spans[:, None, None], self._least[:, None, None])
         # Where nothing is expected to improve, the most doubtful point wins.
         doubt = np.tanh((quantiles[:, -1] - quantiles[:, 0]).mean(axis=0))
-        return np.log(self._undominated.expected_improvement(quantiles) + 1e-12 * doubt + 1e-300) + feasibility
+        return (
+            np.log(self._undominated.expected_improvement(quantiles) + 1e-12 * doubt + 1e-300) + feasibility
+        )

@@ -19,7 +19,8 @@ from paretune.surrogates.standing import best_first
 MOST_BELIEVED = 128  # pending points and those of a batch; further ones are drawn near the front
 MOST_FAILURES_BELIEVED = 32
 FEWEST_ELITE = 8
-MOST_VARIABLES_UNFENCED, FENCING_POINTS = 8, 32  # With more variables, the search keeps near so many best points.
+MOST_VARIABLES_UNFENCED = 8  # With more, the search keeps near the front,
+FENCING_POINTS = 32  # within a reach that so many best points give.
 MARGIN, WIDE_MARGIN, WIDE_EVERY = 0.1, 0.5, 6  # A wide margin favours the front's ends.
 
 

@@ -23,7 +23,7 @@ def _some_variables(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
 
 def _mutated(points: Floats, box: Box, steps: tuple[float, float], rng: np.random.Generator) -> Floats:
     """Normal steps, whose size is log-uniform between these shares of the box."""
-    sizes = np.exp(rng.uniform(*np.log(steps), (len(points), 1))) * (box[1] - box[0])
+    sizes = np.exp(rng.uniform(np.log(steps[0]), np.log(steps[1]), (len(points), 1))) * (box[1] - box[0])
     return points + sizes * rng.normal(size=points.shape) * _some_variables(points.shape, rng)
 
 
@@ -38,9 +38,13 @@ def first_pool(elite: Floats, box: Box, rng: np.random.Generator) -> Floats:
 
 
 def by_falling_score(
-    score: Callable[[Floats], Floats], snap: Callable[[Floats], Floats], pool: Floats, box: Box, rng: np.random.Generator
+    score: Callable[[Floats], Floats],
+    snap: Callable[[Floats], Floats],
+    pool: Floats,
+    box: Box,
+    rng: np.random.Generator,
 ) -> Floats:
-    """The pool and the children of its best points, by falling score. `snap` gives the nearest valid points."""
+    """The pool and the children of its best points, by falling score. `snap` makes points valid."""
     scores = score(points := pool)
     for shrinking in np.geomspace(1, LAST_STEP, ROUNDS + min(pool.shape[1] // 3, ROUNDS)):
         order = np.unique(-scores, return_index=True)[1][:PARENTS]
@@ -48,10 +52,12 @@ def by_falling_score(
         parents, others = points[order[(len(order) * rng.random(CHILDREN) ** 2).astype(int)]], points[order]
         differences = (_pick(others, half, rng) - _pick(others, half, rng)) * rng.random((half, 1))
         crossed = np.where(rng.random(differences.shape) < 0.5, parents[:half], _pick(others, half, rng))
-        children = np.vstack([
-            np.where(rng.random((half, 1)) < 0.5, parents[:half] + differences, crossed),
-            _mutated(parents[half:], box, (0.03 * shrinking, 0.6 * shrinking**0.5), rng),
-        ])
+        children = np.vstack(
+            [
+                np.where(rng.random((half, 1)) < 0.5, parents[:half] + differences, crossed),
+                _mutated(parents[half:], box, (0.03 * shrinking, 0.6 * shrinking**0.5), rng),
+            ]
+        )
         children = snap(children.clip(*box))
         points, scores = np.vstack([points, children]), np.append(scores, score(children))
     return points[np.argsort(-scores, kind="stable")]

@@ -26,7 +26,10 @@ def _cut(boxes: Array, count: int, points: Array, start: int) -> tuple[int, int]
             for axis in range(objectives):
                 if boxes[box, 0, axis] < points[at, axis]:
                     for other in range(objectives):
-                        boxes[count, 0, other], boxes[count, 1, other] = boxes[box, 0, other], boxes[box, 1, other]
+                        boxes[count, 0, other], boxes[count, 1, other] = (
+                            boxes[box, 0, other],
+                            boxes[box, 1, other],
+                        )
                     boxes[count, 1, axis] = boxes[box, 0, axis] = points[at, axis]
                     count += 1
             count -= 1
@@ -36,7 +39,9 @@ def _cut(boxes: Array, count: int, points: Array, start: int) -> tuple[int, int]
 
 
 @kernel(allocates=False)
-def _sum_boxes(boxes: Array, edges: Floats, quantiles: Floats, weights: Floats, room: Floats, total: Floats) -> None:
+def _sum_boxes(
+    boxes: Array, edges: Floats, quantiles: Floats, weights: Floats, room: Floats, total: Floats
+) -> None:
     """`room[axis, edge]` gets the expected length of the part below that edge which each candidate covers."""
     objectives, levels, candidates = quantiles.shape
     for axis in range(objectives):
@@ -84,7 +89,9 @@ class Undominated:
         edges = self._edges.copy()
         edges[:, 0] = edges[:, 1] - 0.1 * (edges[:, -1] - edges[:, 1])
         corners = edges[np.arange(len(edges)), boxes]
-        return boxes[np.argsort(-(corners[:, 1] - corners[:, 0]).prod(axis=1), kind="stable")[: MOST_BOXES * 3 // 4]]
+        return boxes[
+            np.argsort(-(corners[:, 1] - corners[:, 0]).prod(axis=1), kind="stable")[: MOST_BOXES * 3 // 4]
+        ]
 
     def expected_improvement(self, quantiles: Floats) -> Floats:
         """For each candidate, from independent predictions by objective, score and candidate."""

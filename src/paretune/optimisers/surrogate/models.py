@@ -1,4 +1,4 @@
-"""The Gaussian processes of a run: one for each objective and constraint, and one for where evaluations fail."""
+"""The Gaussian processes of a run: one for each objective and constraint, and one for failures."""
 
 from typing import NamedTuple
 
@@ -25,9 +25,11 @@ def units_of(values: Floats) -> Floats:
 
 
 def unit_free(values: Floats, units: Floats) -> Floats:
-    """The last bits are dropped, so that rescaled values give the very same numbers, and so the same search."""
+    """Without their last bits, rescaled values give the very same numbers, and so the same search."""
     fractions, exponents = np.frexp(values / units)
-    return np.ldexp(np.rint(fractions * 2.0**SIGNIFICANT_BITS), np.maximum(exponents, -200) - SIGNIFICANT_BITS)
+    return np.ldexp(
+        np.rint(fractions * 2.0**SIGNIFICANT_BITS), np.maximum(exponents, -200) - SIGNIFICANT_BITS
+    )
 
 
 class Data(NamedTuple):
@@ -49,7 +51,9 @@ class Data(NamedTuple):
         elif (unexplained := (good.violation > 0) & (G <= 0).all(axis=1)).any():
             G = np.column_stack([G, np.where(unexplained, 1.0, -1.0)])
         G = unit_free(G, units_of(G))[:, G.any(axis=0)]
-        for column in G.T:  # One that rests at 0, and says too little elsewhere, only tells the two sides apart.
+        for (
+            column
+        ) in G.T:  # One that rests at 0, and says too little elsewhere, only tells the two sides apart.
             if column.min() == 0 and not censored_rows(column).any():
                 column[column == 0] = -1
         return cls(good.X, unit_free(good.F, units), G, told.X[~told.succeeded], units)
@@ -66,7 +70,9 @@ class Data(NamedTuple):
         rows = best_and_latest(self.ranks(), most // 2, most)
         samples = [(self.points[rows], column[rows]) for column in (*self.objectives.T, *self.constraints.T)]
         if len(failed := self.failed[-most:]):
-            samples.append((np.vstack([self.points[rows], failed]), np.repeat([-1.0, 1.0], [len(rows), len(failed)])))
+            samples.append(
+                (np.vstack([self.points[rows], failed]), np.repeat([-1.0, 1.0], [len(rows), len(failed)]))
+            )
         return samples
 
 
@@ -107,12 +113,15 @@ class Modeller:
     def fit(self, told: Evaluation) -> tuple[Data, Models]:
         count = last_refit(len(told.X))
         data, earlier = Data.of(told), Data.of(told.rows(slice(count)))
-        shapes = [(one.constraints.shape[1], len(one.failed) > 0, len(one.points) > 1) for one in (data, earlier)]
+        shapes = [
+            (one.constraints.shape[1], len(one.failed) > 0, len(one.points) > 1) for one in (data, earlier)
+        ]
         if shapes[0] != shapes[1]:
             count, earlier = len(told.X), data
         if self._chosen[0] != count:
             samples = earlier.samples(self._most_points)
-            self._chosen = count, [choose_hyperparameters(self._encodings, *one, self.noisy) for one in samples]
+            chosen = [choose_hyperparameters(self._encodings, *one, self.noisy) for one in samples]
+            self._chosen = count, chosen
         steps = STEPS_ONWARDS if count < len(told.X) <= self._most_points else 0
         outputs = [
             Output(chosen, *sample, self.noisy, steps)

@@ -39,7 +39,7 @@ class Prior(NamedTuple):
         gradient = gaps / PART_DEVIATION**2
         gradient[NUGGET] = gaps[NUGGET] / self.nugget_deviation**2
         gradient[WEIGHTS] = (gaps[WEIGHTS] - shared) / self.weight_deviation**2
-        return gaps @ gradient / 2, gradient
+        return float(gaps @ gradient) / 2, gradient
 
 
 EXACT, NOISY = Prior(), Prior(nugget_mean=-3.0, nugget_deviation=2.0)
@@ -48,7 +48,7 @@ FLAG = Prior(nugget_mean=-6.0, nugget_deviation=2.0, weight_mean=0.0, weight_dev
 
 
 def _matern(products: Floats, left: Floats, right: Floats) -> tuple[Floats, Floats]:
-    """From inner products and squared lengths: the kernel, and the part (1 + r) exp(-r) that its slope needs."""
+    """From inner products and squared lengths: the kernel, and (1 + r) exp(-r), which its slope needs."""
     squares = -10 * products  # Working in place saves a third of the time.
     squares += 5 * right
     squares += 5 * left[:, None]
@@ -73,14 +73,24 @@ def covariance(theta: Floats, left: Floats, right: Floats) -> Floats:
     left, right = left * weights, right * weights
     products, left, right = left @ right.T, left**2, right**2
     matern = _matern(products, left.sum(axis=1), right.sum(axis=1))[0]
-    return smooth * matern + products * (linear + product * products) + (square * _curved(left)) @ right.T + CONSTANT
+    return (
+        smooth * matern
+        + products * (linear + product * products)
+        + (square * _curved(left)) @ right.T
+        + CONSTANT
+    )
 
 
 def variance(theta: Floats, inputs: Floats) -> Floats:
     """The diagonal of `covariance`."""
     (smooth, linear, square, product), squares = np.exp(theta[PARTS]), (inputs * np.exp(theta[WEIGHTS])) ** 2
     lengths = squares.sum(axis=1)
-    return smooth + lengths * (linear + product * lengths) + square * (_curved(squares) * squares).sum(axis=1) + CONSTANT
+    return (
+        smooth
+        + lengths * (linear + product * lengths)
+        + square * (_curved(squares) * squares).sum(axis=1)
+        + CONSTANT
+    )
 
 
 def inverse_factor(matrix: Floats, noise: Floats | float) -> Floats:
@@ -124,7 +134,9 @@ def negative_log_posterior(theta: Floats, inputs: Floats, warps: Warps, prior: P
     return loss + losses[best] - np.log(inverse.diagonal()).sum(), gradient
 
 
-def most_probable(start: Floats, inputs: Floats, warps: Warps, prior: Prior, steps: int) -> tuple[float, Floats]:
+def most_probable(
+    start: Floats, inputs: Floats, warps: Warps, prior: Prior, steps: int
+) -> tuple[float, Floats]:
     """The negative log posterior and `theta`, after about so many steps of L-BFGS-B."""
     # The variances range wider than the weights, and the search is quicker in units that make them alike.
     units = np.concatenate([np.full(5, 3.0), np.ones(inputs.shape[1])])

@@ -23,14 +23,22 @@ def _prior(values: Floats, noisy: bool) -> Prior:
     return FLAG if len(np.unique(values)) == 2 else NOISY if noisy else EXACT
 
 
-def choose_hyperparameters(encodings: Sequence[Encoding], points: Floats, values: Floats, noisy: bool) -> Hyperparameters:
+def choose_hyperparameters(
+    encodings: Sequence[Encoding], points: Floats, values: Floats, noisy: bool
+) -> Hyperparameters:
     """The most probable, searched from the prior's mean."""
     censored, prior = censored_rows(values), _prior(values, noisy)
     warps, fits = warps_of(values, censored), []
     trial_steps = STEPS_AFRESH if len(values) <= MOST_FOR_FULL_TRIAL else STEPS_ON_TRIAL
     for encoding in encodings:
         inputs = Inputs(encoding, points).known[~censored]
-        fits.append((*most_probable(prior.means(inputs.shape[1]), inputs, warps, prior, trial_steps), inputs, encoding))
+        fits.append(
+            (
+                *most_probable(prior.means(inputs.shape[1]), inputs, warps, prior, trial_steps),
+                inputs,
+                encoding,
+            )
+        )
     _, theta, inputs, encoding = min(fits, key=lambda fit: fit[0])
     if steps := STEPS_AFRESH - trial_steps:
         theta = most_probable(theta, inputs, warps, prior, steps)[1]
@@ -48,10 +56,14 @@ class Output:
         steps: How far the hyperparameters are moved on, to suit these values.
     """
 
-    def __init__(self, chosen: Hyperparameters, points: Floats, values: Floats, noisy: bool, steps: int) -> None:
+    def __init__(
+        self, chosen: Hyperparameters, points: Floats, values: Floats, noisy: bool, steps: int
+    ) -> None:
         self._inputs, theta, censored = Inputs(chosen.encoding, points), chosen.theta, censored_rows(values)
         if steps:
-            theta = most_probable(theta, self._inputs.known[~censored], warps_of(values, censored), _prior(values, noisy), steps)[1]
+            theta = most_probable(
+                theta, self._inputs.known[~censored], warps_of(values, censored), _prior(values, noisy), steps
+            )[1]
         self.posterior = Posterior(theta, self._inputs.known, values, censored)
 
     def quantiles(self, points: Floats, scores: Floats) -> Floats:

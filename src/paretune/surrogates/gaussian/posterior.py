@@ -38,7 +38,7 @@ class Posterior:
         warps = warps_of(values, censored)
         self._inverse = inverse_factor(self._prior[~censored][:, ~censored], self._nugget)
         losses, scales = warp_losses(self._inverse @ warps.warped, warps)
-        self.warp, self.scale = warps[losses.argmin()], scales[losses.argmin()]
+        self.warp, self.scale = warps[int(losses.argmin())], scales[losses.argmin()]
         targets, self._noise = self.warp.forward(values), np.full(len(values), self._nugget)
         if censored.any():
             self._propagate(targets, np.flatnonzero(censored))
@@ -81,5 +81,7 @@ class Posterior:
         row = self._inverse @ covariance(self.theta, point[None], self.inputs)[0]
         prior = variance(self.theta, point[None])[0]
         pivot = np.sqrt(max(prior - row @ row, 0) + self._nugget + 1e-9 * prior)
-        self._inverse = np.block([[self._inverse, np.zeros((len(row), 1))], [-row @ self._inverse / pivot, 1 / pivot]])
+        self._inverse = np.block(
+            [[self._inverse, np.zeros((len(row), 1))], [-row @ self._inverse / pivot, 1 / pivot]]
+        )
         self.inputs, self._whitened = np.vstack([self.inputs, point]), np.append(self._whitened, 0)

@@ -51,7 +51,7 @@ class Warps:
         deviations[deviations < 1e-14] = 1e-4
         self._fields = np.column_stack([centres, widths, means, deviations])
         self.warped = (warped - means) / deviations
-        # A pole next to one value would make the likelihood as high as we like, so that value gets the next one's slope.
+        # A pole beside one value would raise the likelihood without end, so it gets the next one's slope.
         reaches = np.hypot(gaps, widths)
         nearest = reaches.min(axis=0)
         next_nearest = np.where(reaches > nearest, reaches, reaches.max(axis=0)).min(axis=0)
