@@ -6,8 +6,11 @@ from .core.problem import Problem as Problem
 from .core.variables import Variable as Variable
 from .core.variables import Variables as Variables
 from .indicators.indicator import Indicator as Indicator
+from .jobs.ablate import Ablated as Ablated
+from .jobs.ablate import ablate as ablate
 from .jobs.analyse import Analysis as Analysis
 from .jobs.analyse import analyse as analyse
+from .jobs.ask_tell import AskTell as AskTell
 from .jobs.audit import Audited as Audited
 from .jobs.audit import audit as audit
 from .jobs.compare import Compared as Compared
@@ -37,7 +40,6 @@ from .operators.sampling import Sampling as Sampling
 from .operators.selection import Selection as Selection
 from .operators.survival import Survival as Survival
 from .operators.variation import Variation as Variation
-from .optimisers.ask_tell import AskTell as AskTell
 from .optimisers.evolution.evolutionary import Generational as Generational
 from .optimisers.loop import Search as Search
 from .optimisers.moea import Moea as Moea

@@ -36,6 +36,7 @@ from paretune.report.page import Report
 from paretune.report.progress import ProgressTables, progress_section
 
 _Indicator: TypeAlias = str | Mapping[str, Any] | Callable[..., Any] | Indicator
+Indicators: TypeAlias = _Indicator | Sequence[_Indicator]
 Optimisers: TypeAlias = File | Mapping[str, Any] | Callable[..., Any] | Optimiser
 
 
@@ -71,7 +72,7 @@ class ScoringConfig(JobConfig):
         key("for all of them, such as objectives, dimension, instance, lower, upper or maximise"),
     ] = field(default_factory=dict)
     indicators: Annotated[
-        _Indicator | Sequence[_Indicator],
+        Indicators,
         SkipValidation,
         key("or module:function or module:Class; each is one game"),
     ] = DEFAULT_ENSEMBLE
@@ -162,6 +163,7 @@ class Scoring:
         """`optimisers` will be run, and results have none. Their `frames` give way to the keys."""
         self.rules = _rules(config, optimisers, problems)
         self.job, self.problems = job, list(problems)
+        self._true_evaluations = config.evaluations * any(problem.costly for problem in problems)
         self.indicators = create_ensemble(config.indicators)
         table = TableKeys.checked(config.table, "table.")
         self._tabled = create_indicator(table.indicator)
@@ -186,6 +188,7 @@ class Scoring:
     def open(self, runs: int, tuned: Sequence[str] = (), **resolved: Any) -> Referee:
         """It takes what `Job.start` does."""
         self.job.start(runs, tuned, **resolved)
+        self.job.runner.true_evaluations.per_run = self._true_evaluations
         self.referee = self.new_referee(self.problems)
         return self.referee
 

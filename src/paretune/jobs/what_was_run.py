@@ -121,7 +121,7 @@ def what_was_run(
         name: given[name]
         for name, key in keys_of(type(config)).items()
         if name not in _LABELS | JobConfig.__dataclass_fields__
-        and given.get(name) not in (None, plain(key.default))
+        and given.get(name) not in (None, {}, plain(key.default))
     }
     lines = {
         "Command": f"paretune {given['command'].replace('_', '-')}, version {version('paretune')}",
@@ -131,3 +131,15 @@ def what_was_run(
         "All settings": "config.yaml, in the job's folder",
     }
     return {label: redact(text) for label, text in lines.items() if text}
+
+
+def what_was_asked(file: Path, problem: Problem, settings: Mapping[str, Any], seed: int) -> dict[str, str]:
+    """The same for an AskTell."""
+    lines = {
+        "Command": f"paretune.AskTell, version {version('paretune')}",
+        "Optimiser": _value("optimiser", redact(dict(settings))),
+        "Problem": _problems([problem]),
+        "Seed": str(seed),
+        "All settings": file.name,
+    }
+    return {label: redact(text) for label, text in lines.items()}
