@@ -156,7 +156,6 @@ HELD_OUT = {
     "RE24": ("kinked", lambda: jmetal("RE24")),
     "RE25": ("kinked", lambda: jmetal("RE25")),
     "RE35": ("kinked", lambda: jmetal("RE35")),
-    "RE41": ("kinked", lambda: jmetal("RE41")),
     "welded beam": ("constrained", lambda: pymoo("welded_beam")),
     "OSY": ("constrained", lambda: pymoo("osy")),
     "Branin-Currin": ("constrained", lambda: botorch("ConstrainedBraninCurrin")),
