@@ -29,7 +29,7 @@ SETTINGS = {
     "command": {"command": f"{shlex.quote(sys.executable)} solver.py {{problem}} {{seed}} {{parameters}}"},
     "function": {"function": sampling},
     "pymoo": {"algorithm": "pymoo.algorithms.moo.spea2:SPEA2", "population": 12},
-    "surrogate_rvea": {},
+    "surrogate_rvea": {"start": 44},
 }
 
 

@@ -83,7 +83,7 @@ def test_nearly_the_whole_exact_front_is_found(name, optimiser):
 def test_an_optimiser_gives_valid_designs_or_refuses_before_any_work(algorithm, name):
     problem = make_problem(PROBLEMS[name])
     optimiser = Optimiser.create(
-        {"kind": algorithm, "surrogate_evaluations": 64}
+        {"kind": algorithm, "start": 42}
         if algorithm == "surrogate_rvea"
         else {"kind": "pymoo", "algorithm": algorithm, "population": 12}
     )
