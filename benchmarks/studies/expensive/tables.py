@@ -1,7 +1,7 @@
 """The tables of docs/adaptive.md, from results.csv: python -m benchmarks.studies.expensive.tables"""
 
+import numpy as np
 import pandas as pd
-from scipy.stats import gmean
 
 from benchmarks.studies.expensive.problems import HELD_OUT, PROBLEMS
 from benchmarks.studies.expensive.run import read_results
@@ -32,7 +32,7 @@ def ratios(table):
     best = table[["botorch", "gp_sampler"] if "botorch" in table else ["gp_sampler"]].min(axis=1)
     each = table.assign(best_peer=best).rdiv(table["paretune"], axis=0).drop(columns="paretune")
     groups = [*each.groupby(lambda name: HELD_OUT[name][0], sort=False), ("all", each)]
-    return pd.DataFrame({kind: own.apply(gmean, nan_policy="omit") for kind, own in groups}).T
+    return pd.DataFrame({kind: np.exp(np.log(own).mean()) for kind, own in groups}).T
 
 
 def main():
@@ -42,7 +42,8 @@ def main():
         show(f"Median shortfall at {count}", table)
         show(f"Ours over theirs at {count}", ratios(table))
         show(f"Seeds at {count}", by_problem(results, f"at_{count}", "count").agg(["min", "max"]))
-    show("CPU time of a proposal, ours over theirs", ratios(seconds := by_problem(results, "seconds")))
+    seconds = by_problem(results, "seconds").drop(columns="random")
+    show("CPU time of a proposal, ours over theirs", ratios(seconds))
     show("In seconds", seconds.loc[list(HELD_OUT)].agg(["min", "median", "max"]))
     show("Share of evaluations that failed", by_problem(results, "failed").filter(like="failing", axis=0))
 
