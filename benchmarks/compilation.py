@@ -20,6 +20,7 @@ def jobs():
         {
             "problems": "zdt1",
             "optimiser": "surrogate_rvea",
+            "optimiser.surrogate": "adaptive",  # It has more kernels than the default.
             "evaluations": 48,
             "runs": 2,
         },
