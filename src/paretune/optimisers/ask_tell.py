@@ -333,6 +333,8 @@ class AskTell:
 
     def _front(self, state: State) -> pd.DataFrame:
         told = state.told()
+        if state.settings.get("noisy"):  # The luckiest draws are not the best designs.
+            told = told._replace(F=_search(state).estimates())
         feasible = np.flatnonzero(told.violation <= 0)
         rows = Front.of(told.F[feasible], feasible).solutions
         return evaluations_table(state.problem(), told).iloc[rows, :-2]
