@@ -28,7 +28,9 @@ def compare(folder, scenarios, tuners, repeats):
     for repeat, name, tuner in product(range(1, repeats + 1), scenarios, tuners):
         if (name, tuner, repeat) not in done:
             budgets = (arena := arena_of(name)).scenario.budgets
-            asked = {"race": [b for b in budgets if b <= MOST_OF_RACE], "warm": budgets[:1]}.get(tuner, budgets[-1:])
+            asked = {"race": [b for b in budgets if b <= MOST_OF_RACE], "warm": budgets[:1]}.get(
+                tuner, budgets[-1:]
+            )
             rows = [
                 [name, tuner, repeat, budget, *arena.judge(configuration, repeat).values()]
                 for budget, configuration in CONTESTANTS[tuner](arena, asked, repeat).items()

@@ -19,7 +19,8 @@ def players_of(surrogates: Any, settings: Any, initial: object, batch: int | Non
     if settings["kind"] != "surrogate_rvea":
         raise InputError(f"landscape observes optimiser=surrogate_rvea, not {settings['kind']}.")
     shared = Optimiser.create(settings).having({"initial": initial and str(initial), "batch": batch})
-    if shared.settings()["surrogate"] != Optimiser.create("surrogate_rvea").settings()["surrogate"]:
+    # A stored config.yaml names the default of its release.
+    if shared.settings()["surrogate"] not in (SurrogateRvea().surrogate, "adaptive"):
         raise InputError(
             "landscape takes its surrogates from the key 'surrogates', not from optimiser.surrogate."
         )

@@ -63,13 +63,14 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _component(group: str, settings: Mapping[str, Any]) -> str:
-    """Its kind, with the keys that are not at their defaults. An optimiser's population always matters."""
+    """Its kind, with the keys that are not at their defaults. An evolution's population always matters."""
     kind = settings.get("kind", "")
     usual = conf(group, kind) if kind in choices(group) else {}
+    evolves = group == "optimiser" and kind != "surrogate_rvea"
     shown = {
         name: value
         for name, value in settings.items()
-        if name != "kind" and (value != usual.get(name) or (group, name) == ("optimiser", "population"))
+        if name != "kind" and (value != usual.get(name) or (evolves and name == "population"))
     }
     return f"{kind} with {keys}" if (keys := _text(shown)) else kind
 
