@@ -27,7 +27,7 @@ def searched(kind, arena, problems, budget, seed, histories=()):
     search = TuningSearch(1, arena.space, scorers, budget, rng, start)
     for batch in tuner.search(search):
         for candidate, at in batch:
-            whose, turn = 0 if tuner.common_seeds else candidate.number, len(candidate.played[at])
+            whose, turn = candidate.number, len(candidate.played[at])
             candidate.played[at].append(
                 arena.play(candidate.parameters, problems[at], kind, seed, whose, turn)
             )

@@ -80,8 +80,8 @@ class Tuning:
 
     def _run(self, search: TuningSearch, request: Request, player: Player) -> Run:
         (candidate, index), self._turns[request] = request, self._turns[request] + 1
-        whose, problem = 0 if self.tuner.common_seeds else candidate.number, self.problems[index]
-        seed = derive_seed(self.seed, "search", search.number, whose, problem.name, self._turns[request])
+        problem = self.problems[index]
+        seed = derive_seed(self.seed, "search", search.number, candidate.number, problem.name, self._turns[request])
         return Run(player, problem, self.target.evaluations, seed)
 
     def _plan(self, search: TuningSearch, requests: list[Request]) -> list[Run]:

@@ -36,7 +36,6 @@ class Race(Tuner):
     """Races configurations that a model of their games proposes. It needs the fewest runs."""
 
     reference_growth: ClassVar[float] = 0.25
-    common_seeds: ClassVar[bool] = True
 
     batch: Annotated[
         int, key("workers to keep busy; fixed, so that results don't depend on `workers`", ge=1, le=1000)

@@ -53,7 +53,6 @@ class Tuner(Component):
     package: ClassVar[str] = "paretune.tuning.tuners"
     # A tuner that scores all its runs again when a reference moves lets it move only after this much growth.
     reference_growth: ClassVar[float] = 0
-    common_seeds: ClassVar[bool] = False  # whether all candidates' nth runs on a problem share a seed
 
     population: Annotated[int, key("configurations in a generation", ge=4, le=1000)] = 20
     generations: Annotated[int, key("after the first population", ge=0)] = 10
