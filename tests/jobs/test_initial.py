@@ -10,6 +10,7 @@ from paretune import InputError, Moead
 from paretune.jobs.initial import head_start
 from paretune.jobs.resolver import Resolver
 from paretune.tuning.spaces.choice import create_space
+from paretune.tuning.spaces.given import nearest
 from paretune.tuning.tuners.tuner import Tuner
 
 SPACE = {
@@ -31,7 +32,7 @@ FILES = {
     "1;30,0;Very rich;2.0;FALSE",
     "noted.csv": "who,Rate,size,mode,depth,elite\nme,.25,7,None,,true\nyou,1,3e1,very rich,2,false\n",
     "irace.txt": "## Tried size and depth\nsize  Rate mode depth elite\n# a b c d\n7  0.25 None NA TRUE\n"
-    '30 1 "very rich" 2 FALSE\n',
+    '30 1 "very rich" 2 FALSE # ours\n',
 }
 
 
@@ -58,6 +59,11 @@ def test_what_is_left_out_is_as_usual_and_the_default_is_moved_into_the_space():
     assert known.initial == [known.default | {"mode": "very rich", "depth": 4}]
 
 
+def test_a_value_that_is_left_out_is_not_taken_for_the_level_none():
+    space = create_space({"search": ["none", "two_opt"], "depth": [1, 2, 4]}, Moead(), Path)
+    assert nearest(space, {"depth": 3.7}, {"search": "two_opt"}) == {"search": "two_opt", "depth": 4}
+
+
 @pytest.mark.parametrize(
     ("given", "message"),
     [
@@ -70,6 +76,7 @@ def test_what_is_left_out_is_as_usual_and_the_default_is_moved_into_the_space():
         ({"Rate": 1, "size": 60}, "forbids"),
         ("Rate,size\n0.5,3\n2,3\n", "given.csv, line 3: Rate=2.0 is outside"),
         ("Rate,sizes,mode\n0.5,3,None\n", "Did you mean 'size'"),
+        ("size,Size\n1,2\n", "two columns"),
         ("a,b\n1,2\n", "needs a header"),
     ],
 )

@@ -32,10 +32,11 @@ def read_configurations(path: Path, parameters: Sequence[Variable]) -> tuple[dic
     """The values that each line gives, by parameter. For a history, also its scores and runs by line."""
 
     def is_header(names: Sequence[str]) -> bool:  # A title or a comment may name a parameter too.
-        found = len(_columns(names, parameters))
-        return found == len(parameters) or 2 * found > len(list(filter(None, names))) or SCORE in names
+        found = _columns(names, parameters).values()
+        are_ours = [name in found for name in names if name]
+        return len(found) == len(parameters) or 2 * sum(are_ours) > len(are_ours) or SCORE in names
 
-    table = read_table(path, is_header, f"names of parameters, such as {parameters[0].name}")
+    table = read_table(path, is_header, f"parameters such as {parameters[0].name} in most of its columns")
     table = table[~table.iloc[:, 0].astype("str").str.startswith("#", na=False)]
     columns, is_history = _columns(list(table), parameters), {SCORE, RUNS} <= set(table)
     if not columns:

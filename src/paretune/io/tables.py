@@ -109,7 +109,8 @@ def _without_filling(cells: pd.DataFrame) -> pd.DataFrame:
 def _as_bytes(text: str, header: Header) -> tuple[bytes, Header]:
     if header.separator != " ":
         return text.encode(), header
-    rows = (_cells(line, " ") for line in text.split("\n"))
+    width, lines = len(header.names), (_cells(line, " ") for line in text.split("\n"))
+    rows = (row[:width] if row[width:] and row[width].startswith("#") else row for row in lines)
     csv.writer(tabbed := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(rows)
     return tabbed.getvalue().encode(), header._replace(separator="\t")
 

@@ -106,7 +106,7 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
         setup.target, setup.problems, setup.tuner, plan, setup.open(plan.runs + closing_runs), job.config.seed
     )
 
-    with job.runner.leaving_time_for(plan.runs_to_choose + closing_runs):
+    with job.runner.leaving_time_for(lambda: (plan.runs_to_choose + closing_runs) * tuning.has_leaders()):
         tuning.search(_Repetitions(job, tuning).log_new_generations)
     choice = setup.choose(tuning, job.output.folder)
     finalists = {name: setup.settings(parameters) for name, parameters in choice.finalists.items()}

@@ -70,13 +70,13 @@ class Runner:
         self.failures: dict[str, tuple[str, Failure]] = {}
         self.asked = self.executed = self.reused = 0
         self._deadline = seconds and time.monotonic() + seconds
-        self._runs_after_deadline = 0
+        self._runs_after_deadline: Callable[[], int] = lambda: 0
         self.stopped_after: int | None = None  # runs asked for when time ran out
         self._open_pool, self._progress = open_pool, progress
         self._pools: dict[bool, Pool] = {}
         self._unsaved: list[Entry] = []
         self._ahead = Ahead()
-        self._started = self._saved = time.monotonic()
+        self._warm_since = self._saved = time.monotonic()
         self._done = self._succeeded = 0
         self._turn = threading.RLock()
         self._closed = False
@@ -115,7 +115,7 @@ class Runner:
         return outcomes  # type: ignore[return-value]
 
     @contextmanager
-    def leaving_time_for(self, runs: int) -> Iterator[None]:
+    def leaving_time_for(self, runs: Callable[[], int]) -> Iterator[None]:
         """In here, time runs out early enough for so many more runs. Afterwards there is no limit."""
         self._runs_after_deadline = runs
         yield
@@ -236,6 +236,8 @@ class Runner:
                 raise self._error or JobError("The job has stopped.")
             self.executed += task.is_run
             self._done += task.is_run
+            if self.executed <= self.workers:  # A worker's first run also pays for its start.
+                self._warm_since = time.monotonic()
             if isinstance(outcome, Failure):
                 self.failures[task.key] = task.label, Failure(outcome.message, int(bool(task.kept_as)))
             else:
@@ -268,8 +270,9 @@ class Runner:
 
     def _check_time(self, task: Task) -> None:
         now = time.monotonic()
-        pace = (now - self._started) / self.executed if self.executed else 0
-        if self._deadline and task.is_run and now + pace * self._runs_after_deadline > self._deadline:
+        timed = self.executed - self.workers
+        pace = (now - self._warm_since) / timed if timed >= self.workers else 0
+        if self._deadline and task.is_run and now + pace * self._runs_after_deadline() > self._deadline:
             self.stopped_after = self.asked
             self._save()
             self._ahead.cancel()

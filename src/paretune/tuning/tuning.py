@@ -81,7 +81,9 @@ class Tuning:
     def _run(self, search: TuningSearch, request: Request, player: Player) -> Run:
         (candidate, index), self._turns[request] = request, self._turns[request] + 1
         problem = self.problems[index]
-        seed = derive_seed(self.seed, "search", search.number, candidate.number, problem.name, self._turns[request])
+        seed = derive_seed(
+            self.seed, "search", search.number, candidate.number, problem.name, self._turns[request]
+        )
         return Run(player, problem, self.target.evaluations, seed)
 
     def _plan(self, search: TuningSearch, requests: list[Request]) -> list[Run]:
@@ -130,13 +132,17 @@ class Tuning:
             try:
                 self._play(batches)
             except OutOfTimeError:
-                if not (may_stop and all(search.leads for search in self.searches)):
+                if not (may_stop and self.has_leaders()):
                     raise
                 self.cut_short = True
                 return
 
+    def has_leaders(self) -> bool:
+        """Whether it has anything to recommend, if it stopped now."""
+        return all(search.leads for search in self.searches)
+
     def finalists(self) -> dict[str, Configuration]:
-        if not all(search.leads for search in self.searches):
+        if not self.has_leaders():
             raise JobError(
                 f"The tuner {self.tuner.label()} named no winner. It must call search.lead(candidate)."
             )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from paretune.core.errors import InputError, unknown
@@ -11,15 +12,19 @@ from paretune.tuning.spaces.space import Configuration, Space
 
 def _nearest_value(parameter: Parameter, value: Any, others: Configuration) -> tuple[Any, bool]:
     """The parameter's nearest value, or None if it has none, and whether that is this very one."""
-    try:
+    if value is None:  # It must not pass for a level named "none".
+        return None, False
+    with suppress(ValueError):
         if parameter.values:
             return parameter.values[int(parameter.number_of(value))], True
-        number = float(value)
-        low, high = parameter.bounds(others)
-        inside = min(max(round(number) if parameter.type == "integer" else number, low), high)
-    except (ValueError, TypeError, OverflowError):
-        return None, False
-    return (None, False) if math.isnan(number) else (inside, inside == number)
+    with suppress(ValueError, TypeError):
+        if math.isfinite(number := float(value)) and parameter.values:
+            return min(parameter.values, key=lambda level: abs(float(level) - number)), False
+        if math.isfinite(number):
+            low, high = parameter.bounds(others)
+            inside = min(max(round(number) if parameter.type == "integer" else number, low), high)
+            return inside, inside == number
+    return None, False
 
 
 def _fitted(space: Space, values: Mapping[str, Any], usual: Mapping[str, Any]) -> tuple[Configuration, list]:
