@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import paretune
 from paretune import AskTell, InputError
 from tests.browser import opened
 from tests.jobs.support import client_of
@@ -125,3 +126,25 @@ def test_it_logs_to_mlflow_on_request(search, common_store):
     assert shares[5] == pytest.approx(
         moocore.hypervolume(early, reference) / moocore.hypervolume(front, reference)
     )
+
+
+def two_told(**keys):
+    space = {"variables": {"x": [0.0, 1.0], "y": [0.0, 1.0]}, "objectives": ["a", "b"], "constraints": ["c"]}
+    study = paretune.AskTell("two.json", **space, **keys)
+    study.tell((asked := study.ask(2)).assign(a=[0, 2.0], b=[0, 2.0], c=[5, -1.0]))
+    return study, asked
+
+
+def test_a_correction_may_be_copied_from_a_printed_table_but_not_keep_a_stale_status():
+    study, asked = two_told()
+    with pytest.raises(paretune.InputError, match="row 1 has the status 'infeasible'"):
+        study.tell(study.evaluations().assign(c=-5))
+    study.tell(asked[:1].round(6).assign(a=9, b=1, c=-5))
+    assert study.evaluations().a.tolist() == [9, 2] and len(study.front()) == 2
+
+
+def test_repeated_measurements_of_a_noisy_design_add_up():
+    study, asked = two_told(noisy=True)
+    for _ in range(2):
+        study.tell(asked[1:].assign(a=3, b=2, c=-1))
+    assert study.evaluations().a.tolist() == [0, 2, 3]

@@ -226,3 +226,10 @@ def test_landscape_observes_the_points_that_it_considered():
 def test_bad_settings_are_refused(settings, message):
     with pytest.raises(InputError, match=message):
         beam().search(5, **settings)
+
+
+def test_a_penalty_in_one_objective_is_avoided_like_a_failure():
+    problem = Recorded(
+        lambda a, b: (a, np.where(a > 0.2, 1 - a**0.5 + 4 * (b - 0.3) ** 2, 1e10)), Variables.box(0, [1, 1])
+    )
+    assert (problem.search(24, batch=4)[:, 0] <= 0.2).sum() <= 8

@@ -67,6 +67,14 @@ def _evaluation(X: Floats, F: Floats, others: pd.DataFrame, problem: Problem, so
             raise InputError(
                 f"{source}: a status is '{min(strange)}'. Use ok, failed or infeasible, or remove the column."
             )
+        # These may be a corrected row whose status was forgotten. Only our own tables have reasons.
+        has_values = (status == "failed") & evaluation.succeeded & (column_name("reason", problem) in others)
+        holds = (status == "infeasible") & (evaluation.G <= 0).all(axis=1) & bool(constraints)
+        if len(doubtful := np.flatnonzero(has_values | holds)):
+            raise InputError(
+                f"{source}: row {doubtful[0] + 1} has the status '{status[doubtful[0]]}', but its values say "
+                "otherwise. Correct the status too, or remove that column."
+            )
         evaluation.F[status == "failed"] = np.nan
         evaluation.violation[(status == "infeasible") & (evaluation.violation <= 0)] = 1
     reason = others.get(column_name("reason", problem), pd.Series("", others.index))

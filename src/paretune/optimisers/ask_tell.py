@@ -28,6 +28,7 @@ from paretune.optimisers.surrogate_rvea import MOST_IN_BATCH, SurrogateRvea
 from paretune.problems.own import variables_of
 
 ROUNDING = 1e-3  # a told point answers a pending one that is within this share of each variable's range
+_FEWEST_DECIMALS = 4  # A point with fewer was chosen, and not copied from a table.
 _LAST_DIGITS = 1e-13
 
 
@@ -140,6 +141,16 @@ def _places(state: State, point: list[float], problem: Problem, known: Floats) -
     return np.flatnonzero(told if told.any() else asked).tolist()
 
 
+def _places_as_printed(point: list[float], known: Floats) -> list[int]:
+    """Of the evaluations of the one point that gives this when it is rounded, as tables print it."""
+    for decimals in range(12, _FEWEST_DECIMALS - 1, -1):
+        if point == np.round(point, decimals).tolist() != np.round(point, _FEWEST_DECIMALS - 1).tolist():
+            alike = np.flatnonzero((known.round(decimals) == point).all(axis=2).any(axis=1))
+            if len(np.unique(known[alike, 0], axis=0)) == 1:
+                return alike.tolist()
+    return []
+
+
 def _both_forms(state: State) -> Floats:
     return np.reshape([(one.point, one.asked) for one in state.evaluations], (-1, 2, len(state.lower)))
 
@@ -161,12 +172,17 @@ def _record(state: State, evaluation: Evaluation, *, corrects: bool = True) -> N
         if succeeded[row]:
             one.values, one.violation = shown[row].tolist(), float(evaluation.violation[row])
             one.constraints = (np.isfinite(evaluation.G[row]).all() and evaluation.G[row].tolist()) or None
-        if not (places := _places(state, point, problem, known)):
-            one.asked = _take_pending(state, point, problem) or point
+        places = _places(state, point, problem, known)
+        asked = None if places else _take_pending(state, point, problem)
+        if asked or not (places := places or _places_as_printed(point, known)):
+            one.asked = asked or point
             added.append(one)
+            continue
+        earlier = [state.evaluations[place] for place in places]
+        one.point, one.asked = earlier[0].point, earlier[0].asked
+        if state.settings.get("noisy") and all(told.values for told in (one, *earlier)):
+            added += [one] * (one not in earlier)  # another measurement
         elif corrects:
-            old = state.evaluations[places[0]]
-            one.point, one.asked = old.point, old.asked
             changes = {place: [] for place in places} | changes
             changes[places[0]].append(one)
     _replace(state, changes)
@@ -249,6 +265,8 @@ class AskTell:
 
     def tell(self, points: Any, values: Any = None, violations: Any = None) -> None:
         """Record evaluations, asked for or not, in any order. Telling a point again corrects it.
+
+        With `noisy`, that adds a measurement instead.
 
         Args:
             points: A row per point. A table is read by its columns' names, and may hold the values too.

@@ -153,6 +153,10 @@ class SurrogateRvea(Optimiser):
         limits = problem.as_shown(np.array([region.get(name, np.nan) for name in problem.objective_names]))
         return np.where(np.isnan(limits), np.inf, limits)
 
+    def own_defaults(self) -> dict[str, Any]:
+        usual = LARGEST_START if isinstance(self.chosen_surrogate(), GaussianProcess) else PAPER_START
+        return dict(self) | {"start": self.start or usual}
+
     def version(self) -> str:
         # Any built-in surrogate may be a candidate, or a level in a space.
         built_in = [source_digest(f"{Surrogate.package}.{name}") for name in choices(Surrogate.group)]

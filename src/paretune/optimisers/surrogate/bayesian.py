@@ -12,7 +12,7 @@ from paretune.core.front import Evaluation
 from paretune.operators.sampling import latin_hypercube
 from paretune.optimisers.surrogate.acquisition import LIKELY, Acquisition, nondominated
 from paretune.optimisers.surrogate.candidates import Box, by_falling_score, first_pool
-from paretune.optimisers.surrogate.models import Data, Modeller, Models, unit_free
+from paretune.optimisers.surrogate.models import Data, Modeller, Models, measured, unit_free
 from paretune.optimisers.surrogate.search import SurrogateSearch, box_around
 from paretune.surrogates.standing import best_first
 
@@ -47,7 +47,7 @@ class BayesianSearch(SurrogateSearch):
         if not self.modeller.noisy or len(self.archive) < 2:
             return told.F
         data, models = self.modeller.fit(told)
-        return np.where(told.succeeded[:, None], models.medians(told.X) * data.units, np.nan)
+        return np.where(measured(told)[:, None], models.medians(told.X) * data.units, told.F)
 
     def returns_all(self) -> bool:
         return not self.modeller.noisy

@@ -16,7 +16,22 @@ from paretune.surrogates.standing import best_and_latest, ranks
 MOST_CONSTRAINTS = 32  # More are learned as one.
 GROWTH, LONGEST_WAIT = 0.15, 24  # of the evaluations, before hyperparameters are chosen afresh
 SIGNIFICANT_BITS = 36
+RECURRING_PENALTY, LONE_PENALTY, FEWEST_OTHER_VALUES = 100, 1e8, 3
 CAUTION = 3  # the power of the probability of success; a failure teaches nothing about the objectives
+
+
+def measured(told: Evaluation) -> Array:
+    """The rows that succeeded, and in which no objective is a penalty that stands for a failure.
+
+    A penalty is a greatest value which recurs far beyond the range of the others, or lies absurdly far off.
+    """
+    kept = told.succeeded
+    for column in told.F.T:
+        if len(values := np.unique(column[told.succeeded])) > FEWEST_OTHER_VALUES:
+            is_top = column == values[-1]
+            factor = RECURRING_PENALTY if is_top.sum() > 1 else LONE_PENALTY
+            kept = kept & ~(is_top & (values[-1] - values[-2] > factor * (values[-2] - values[0])))
+    return kept if kept.sum() > 1 else told.succeeded
 
 
 def units_of(values: Floats) -> Floats:
@@ -44,19 +59,18 @@ class Data(NamedTuple):
     @classmethod
     def of(cls, told: Evaluation) -> "Data":
         """`told.X` is in the unit box."""
-        good = told.rows(told.succeeded)
+        good = told.rows(succeeded := measured(told))
         G, units = good.G, units_of(good.F)
         if not (0 < G.shape[1] <= MOST_CONSTRAINTS and np.isfinite(G).all()):
             G = good.violation[:, None]
         elif (unexplained := (good.violation > 0) & (G <= 0).all(axis=1)).any():
             G = np.column_stack([G, np.where(unexplained, 1.0, -1.0)])
         G = unit_free(G, units_of(G))[:, G.any(axis=0)]
-        for (
-            column
-        ) in G.T:  # One that rests at 0, and says too little elsewhere, only tells the two sides apart.
+        # One that rests at 0, and says too little elsewhere, only tells the two sides apart.
+        for column in G.T:
             if column.min() == 0 and not censored_rows(column).any():
                 column[column == 0] = -1
-        return cls(good.X, unit_free(good.F, units), G, told.X[~told.succeeded], units)
+        return cls(good.X, unit_free(good.F, units), G, told.X[~succeeded], units)
 
     @property
     def violation(self) -> Floats:
