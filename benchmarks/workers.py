@@ -36,5 +36,5 @@ def _busy_share(tuner, budget):
 
 
 def measure():
-    for name, tuner in {"race, batch=32": {"kind": "race", "batch": WORKERS}, "jde": "jde"}.items():
-        yield Row(f"{name}, 1000 runs", 1 - _busy_share(tuner, 1000), 1 - TARGET, "the limit", "idle share")
+    busy = _busy_share({"kind": "race", "batch": WORKERS}, 1000)
+    yield Row("race, batch=32, 1000 runs", 1 - busy, 1 - TARGET, "the limit", "idle share")

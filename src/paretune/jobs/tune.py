@@ -106,8 +106,17 @@ def tune(job: Job, config: TuneConfig) -> Tuned:
         setup.target, setup.problems, setup.tuner, plan, setup.open(plan.runs + closing_runs), job.config.seed
     )
 
+    repetitions, default = _Repetitions(job, tuning), {"default": setup.default}
+
+    def after_batch() -> None:
+        repetitions.log_new_generations()
+        if tuning.has_asked_all():
+            tuning.foresee(default, setup.problems, plan.choice_runs, "choice", progress=False)
+
     with job.runner.leaving_time_for(lambda: (plan.runs_to_choose + closing_runs) * tuning.has_leaders()):
-        tuning.search(_Repetitions(job, tuning).log_new_generations)
+        tuning.search(after_batch)
+    tuning.foresee(tuning.finalists() | default, setup.problems, plan.choice_runs, "choice", progress=False)
+    tuning.foresee(default, scoring.problems, config.runs, "closing")
     choice = setup.choose(tuning, job.output.folder)
     finalists = {name: setup.settings(parameters) for name, parameters in choice.finalists.items()}
     named = {"default": "default as a finalist"}

@@ -29,6 +29,17 @@ def own_frame(problem: Problem, reference: Floats | None) -> Frame | None:
     return Frame.of_front(reference) if worst is None else Frame.reaching(reference, worst)
 
 
+def contest_runs(
+    players: Sequence[Player], problems: Sequence[Problem], evaluations: int, runs: int, *purpose: object
+) -> list[Run]:
+    return [
+        Run(player, problem, evaluations, derive_seed(*purpose, problem.name, run))
+        for run in range(runs)
+        for problem in problems
+        for player in players
+    ]
+
+
 class Referee:
     """A user's `frames` and `reference_fronts`, by problem, take the place of the problems' own."""
 
@@ -68,9 +79,9 @@ class Referee:
             self.scorers[name].admit(batch, min_growth)
         return [Played(self.scorers[name], front) for name, front in fronts]
 
-    def start(self, runs: Sequence[Run]) -> None:
-        """Begin runs that `play` will be asked for later, without `progress`."""
-        recording = self.rules.recording(False)
+    def start(self, runs: Sequence[Run], *, progress: bool = False) -> None:
+        """Begin runs that `play` will be asked for later."""
+        recording = self.rules.recording(progress)
         start_ahead([run._replace(recording=recording) for run in runs], self.runner)
 
     def play(self, runs: Sequence[Run], min_growth: float = 0, *, progress: bool = False) -> list[Played]:
@@ -105,12 +116,7 @@ class Referee:
         progress: bool = True,
     ) -> Contest:
         """Run every player on every problem. All get the same seeds, which follow from `purpose`."""
-        wanted = [
-            Run(player, problem, evaluations, derive_seed(*purpose, problem.name, run))
-            for run in range(runs)
-            for problem in problems
-            for player in players
-        ]
+        wanted = contest_runs(players, problems, evaluations, runs, *purpose)
         contest = Contest([player.name for player in players], [self.scorers[p.name] for p in problems])
         for run, played in zip(wanted, self.play(wanted, progress=progress), strict=True):
             contest.add(run.player.name, played)

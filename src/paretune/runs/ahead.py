@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 
 from paretune.runs.task import Failure, Finished, Result, Task
 
@@ -21,7 +22,8 @@ class Ahead:
 
     def take(self, task: Task) -> tuple[Task, Future[Finished]]:
         self._reported.discard(task.key)
-        return self._started.pop(task.key)
+        started, future = self._started.pop(task.key)
+        return replace(started, label=task.label), future
 
     def new_results(self) -> Iterator[tuple[Task, Result]]:
         """Those that have arrived since the last call, to be stored in case the job is stopped."""

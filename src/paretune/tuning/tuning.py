@@ -15,7 +15,7 @@ from paretune.core.problem import Problem
 from paretune.external import user_code
 from paretune.optimisers.optimiser import Optimiser
 from paretune.rating.contest import Contest
-from paretune.rating.referee import Referee
+from paretune.rating.referee import Referee, contest_runs
 from paretune.runs.optimiser_runs import Player, Run
 from paretune.runs.runner import OutOfTimeError
 from paretune.tuning.head_start import HeadStart
@@ -149,6 +149,23 @@ class Tuning:
         return {
             f"{self.prefix}repetition {s.number}": s.leads[-1].candidate.parameters for s in self.searches
         }
+
+    def has_asked_all(self) -> bool:
+        return all(search.spent + len(self._planned[search]) == search.budget for search in self.searches)
+
+    def foresee(
+        self,
+        entrants: dict[str, Configuration],
+        problems: Sequence[Problem],
+        runs: int,
+        purpose: str,
+        *,
+        progress: bool = True,
+    ) -> None:
+        """Begin some entrants' runs of a later `meet`, so that no worker idles as a stage ends."""
+        players = [self.target.player(name, parameters) for name, parameters in entrants.items()]
+        wanted = contest_runs(players, problems, self.target.evaluations, runs, self.seed, purpose)
+        self.referee.start(wanted, progress=progress)
 
     def meet(
         self,
