@@ -77,6 +77,7 @@ def test_a_value_that_is_left_out_is_not_taken_for_the_level_none():
         ("Rate,size\n0.5,3\n2,3\n", "given.csv, line 3: Rate=2.0 is outside"),
         ("Rate,sizes,mode\n0.5,3,None\n", "Did you mean 'size'"),
         ("size,Size\n1,2\n", "two columns"),
+        ("Rate,size\n#DIV/0!,2\n0.5,3\n", "line 2: rate is '#DIV/0!'"),
         ("a,b\n1,2\n", "needs a header"),
     ],
 )

@@ -14,6 +14,7 @@ from paretune.io.tables import labels, numbers, read_table, tidy_name
 
 SCORE, RUNS = "panel_share", "runs"  # A table with these columns is a history.
 _LIKE_A_TYPO = 0.8
+_COMMENT = r"#(?![A-Z/0]+[!?]?$)"  # and not a spreadsheet's error, such as #DIV/0!
 
 
 def _columns(names: Sequence[str], parameters: Sequence[Variable]) -> dict[str, str]:
@@ -37,7 +38,7 @@ def read_configurations(path: Path, parameters: Sequence[Variable]) -> tuple[dic
         return len(found) == len(parameters) or 2 * sum(are_ours) > len(are_ours) or SCORE in names
 
     table = read_table(path, is_header, f"parameters such as {parameters[0].name} in most of its columns")
-    table = table[~table.iloc[:, 0].astype("str").str.startswith("#", na=False)]
+    table = table[~table.iloc[:, 0].astype("str").str.match(_COMMENT, na=False)]
     columns, is_history = _columns(list(table), parameters), {SCORE, RUNS} <= set(table)
     if not columns:
         raise InputError(f"{path} has no parameter of this space.")
