@@ -11,6 +11,7 @@ from paretune.io.mappings import read_mapping
 from paretune.io.paths import expanded, is_run_id
 from paretune.jobs.resolver import Resolver
 from paretune.optimisers.choice import optimiser_settings, read_saved
+from paretune.optimisers.external import parameters_in
 from paretune.optimisers.optimiser import Optimiser
 from paretune.tuning.spaces.choice import create_space
 from paretune.tuning.spaces.space import Configuration, Space
@@ -96,7 +97,7 @@ class FinishedTuning:
         return (
             space,
             space.with_values(default),
-            space.with_values(settings | (settings.get("parameters") or {})),
+            space.with_values(parameters_in(settings)),
         )
 
     def changed_files(self) -> list[str]:

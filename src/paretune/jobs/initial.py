@@ -11,6 +11,7 @@ from paretune.io.mappings import read_mapping
 from paretune.io.paths import expanded, is_run_id
 from paretune.jobs.resolver import Resolver
 from paretune.optimisers.choice import read_saved
+from paretune.optimisers.external import parameters_in
 from paretune.tuning.head_start import HeadStart, History
 from paretune.tuning.spaces.given import exactly, nearest
 from paretune.tuning.spaces.space import Configuration, Space
@@ -45,8 +46,7 @@ class _Sources:
 
     def _add_winner(self, path: Path) -> None:
         """Its job may have had another space, so it is moved into this one."""
-        settings = read_saved(path).get("optimiser") or {}
-        values = settings | (settings.get("parameters") or {})
+        values = parameters_in(read_saved(path).get("optimiser") or {})
         if values.keys().isdisjoint(self._space.names):
             raise InputError(f"tuner.initial: {path} has no parameter of this space.")
         if winner := nearest(self._space, values, self._usual):

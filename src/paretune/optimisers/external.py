@@ -23,6 +23,11 @@ from paretune.optimisers.optimiser import Optimiser
 _OWN_KEYS = {"kind", "command", "switches", "function", "timeout", "sources", "parameters"}
 
 
+def parameters_in(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The values by name, whether they stand beside the optimiser's keys or under `parameters`."""
+    return {**settings, **(settings.get("parameters") or {})}
+
+
 def with_parameters(settings: Mapping[str, Any], parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The settings with other parameters. Those named like a key of the optimiser go under `parameters`."""
     nested = dict(settings.get("parameters") or {})

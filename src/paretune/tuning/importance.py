@@ -50,7 +50,7 @@ class SearchModel:
     def __init__(self, searches: Sequence[TuningSearch]) -> None:
         search = replace(searches[0], candidates=_sample_of(searches))
         self.cube, self.tried = Cube(search.space), [candidate.parameters for candidate in search.candidates]
-        points = np.nan_to_num([search.space.encode(parameters) for parameters in self.tried], nan=0.5)
+        points = self.cube.points_of(self.tried)
         with threadpool_limits(1):  # Sums must not depend on the number of cores.
             evidence = weigh(search)
             seen = Observations.of(evidence, self.cube.columns(points), self.cube.axes)

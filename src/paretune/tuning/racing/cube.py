@@ -1,12 +1,13 @@
 """A space's unit cube, handled many points at a time, since decoding each one would be slow."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from paretune.core.arrays import Array, Floats
 from paretune.tuning.spaces.parameter import Parameter
-from paretune.tuning.spaces.space import Space
+from paretune.tuning.spaces.space import Configuration, Space
 
 _MOST_STEPS = 100  # An integer with more values is as good as a real.
 _REMEMBERED = 4096
@@ -55,6 +56,10 @@ class Cube:
         for axis, ancestors in self._conditional.items():
             active[:, axis] = [self._is_active(axis, *row) for row in points[:, ancestors].tolist()]
         return active
+
+    def points_of(self, configurations: Sequence[Configuration]) -> Floats:
+        """Inactive parameters lie in the middle, where `columns` ignores them."""
+        return np.nan_to_num([self.space.encode(one) for one in configurations], nan=0.5)
 
     def _snapped(self, points: Floats) -> Floats:
         for axis, steps in self._steps.items():

@@ -28,9 +28,6 @@ class WarmCube(Cube):
         self._models = [self._fitted(history) for history in histories]
         self.axes, self.promises = np.append(self.axes, len(space)), True
 
-    def _points(self, configurations: Sequence[Configuration]) -> Floats:
-        return np.nan_to_num([self.space.encode(one) for one in configurations], nan=0.5)
-
     def _fitted(self, history: History) -> tuple[StrengthModel, float, float]:
         """A model of the history, and the middle and the width of what it expects there."""
         kept = np.arange(len(history.shares))[:: -(-len(history.shares) // _MOST_CONFIGURATIONS)]
@@ -39,7 +36,7 @@ class WarmCube(Cube):
         shares = rankdata(history.shares[kept]) / len(kept)
         spreads = np.array([shares.std() or 1])
         evidence = Evidence(history.runs[kept, None], shares, shares - shares.mean(), spreads, np.ones(1))
-        columns = super().columns(self._points(tried))
+        columns = super().columns(self.points_of(tried))
         model = StrengthModel.fitted(Observations.of(evidence, columns, self.axes), None)
         expected = model.expected(columns)
         return model, (expected.max() + expected.min()) / 2, np.ptp(expected) or 1
@@ -51,6 +48,6 @@ class WarmCube(Cube):
 
     def most_promising(self, count: int) -> list[Configuration]:
         """Of the configurations that the earlier searches tried: some from all over their best quarter."""
-        order = np.argsort(-self.columns(self._points(self._tried))[:, -1], kind="stable")
+        order = np.argsort(-self.columns(self.points_of(self._tried))[:, -1], kind="stable")
         turns = np.unique((np.linspace(0, 1, count) ** 2 * (len(order) // 4)).astype(int))
         return [self._tried[at] for at in order[turns]]
